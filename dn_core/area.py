@@ -1,0 +1,171 @@
+"""A living Y area: it matches, competes, grows and learns."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from . import rules
+from .genome import Genome, Vector
+from .index import Index
+from .lateral import QUIET, Firing, LateralField
+from .neurons import Neurons
+from .rules import Ids
+from .table import Arrays
+
+PERFECT = 1 - 1e-6  # a match that no newborn could beat
+
+
+class Contest(NamedTuple):
+    """One step's competition: what the area was shown, and who won."""
+
+    pattern: Vector
+    lateral: Mapping[str, Firing]
+    firing: Firing
+    matches: Vector
+
+    @property
+    def best(self) -> float:
+        return float(self.matches[0]) if len(self.matches) else 0.0
+
+
+class LivingArea:
+    """The neurons of one `Area`.
+
+    A neuron has `weights` from the ports and zones that it reads, side by side in order of
+    name, and an `age`. Toward each thing that it writes it has `links`, the mean of the patterns
+    that it fired with, and the `evidence` for them, its total firing at those times.
+    """
+
+    def __init__(self, name: str, genome: Genome, seed: int) -> None:
+        self.genes = genes = genome.y[name]
+        self.ports = {source for source in genes.reads if source in genome.x}
+        self._zones = genome.z
+        total = sum(genes.reads[source] for source in sorted(genes.reads))
+        self._shares = {source: weight / total for source, weight in genes.reads.items()}
+        self._fields = sorted(source for source in genes.reads if source not in genome.y)
+        self._edges = np.cumsum([0, *map(genome.size, self._fields)], dtype=np.int64)
+        self._lateral = {
+            source: LateralField(source, genome.y[source].winners)
+            for source in sorted(genes.reads.keys() & genome.y.keys())
+        }
+
+        layout = {"weights": (np.float32, (int(self._edges[-1]),)), "age": (np.int64, ())}
+        for target in genes.writes:
+            layout[f"links/{target}"] = np.float32, (genome.size(target),)
+            layout[f"evidence/{target}"] = np.float64, ()
+        self.neurons = Neurons(
+            layout | {k: v for field in self._lateral.values() for k, v in field.layout.items()}
+        )
+        self._index = Index(self._edges, np.array([self._shares[f] for f in self._fields]), seed)
+
+    @property
+    def full(self) -> bool:
+        return self.neurons.count >= self.genes.capacity
+
+    def compete(self, signals: Mapping[str, Vector], lateral: Mapping[str, Firing]) -> Contest:
+        """Find the winners for these ports and zones, and the firing of the step before."""
+        pattern = np.concatenate([QUIET.rates, *(signals[field] for field in self._fields)])
+        extra = np.zeros(self.neurons.count)
+        for source, field in self._lateral.items():
+            extra += self._shares[source] * field.cosine(self.neurons, lateral[source])
+        k = self.genes.winners
+        ranked, matches = self._index.rank(self.neurons["weights"], pattern, extra, k + 1)
+        return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(matches, k)), matches[:k])
+
+    def vote(self, firing: Firing, target: str) -> Vector | None:
+        """The winners' links, averaged by their firing. None if none was ever linked."""
+        say = firing.rates * (self.neurons[f"evidence/{target}"][firing.neurons] > 0)
+        total = say.sum()
+        if not total:
+            return None
+        return np.asarray(say @ self.neurons[f"links/{target}"][firing.neurons] / total)
+
+    def learn(
+        self, contest: Contest, lessons: Mapping[str, Vector], mistaken: list[str]
+    ) -> tuple[Firing, bool]:
+        """Learn one step, in which the area was wrong about the `mistaken` zones.
+
+        Returns the neurons that learned, and whether a newborn was called for.
+        """
+        cut = [self._cut_links(contest, zone, lessons[zone]) for zone in mistaken]
+        novel = not self.neurons.count or contest.best < self.genes.recruit_below
+        recruit = novel or not all(cut)
+        if recruit and not self.full:
+            firing = Firing(np.array([self.neurons.count], np.int64), np.ones(1, np.float32))
+            self.neurons.resize(self.neurons.count + 1)
+        else:
+            active = contest.firing.rates > 0
+            firing = Firing(contest.firing.neurons[active], contest.firing.rates[active])
+
+        # A newborn is no special case: at age 1 its learning rate is 1, so it copies the input.
+        table, learners = self.neurons, firing.neurons
+        table.touch(learners)
+        table["age"][learners] += 1
+        rates = firing.rates * rules.learning_rate(table["age"][learners])
+        table["weights"][learners] = rules.adapt(table["weights"][learners], contest.pattern, rates)
+        self._index.update(table["weights"], learners)
+        for source, field in self._lateral.items():
+            for neuron, rate in zip(learners, rates, strict=True):
+                field.adapt(table, neuron, contest.lateral[source], rate)
+        for zone, pattern in lessons.items():
+            self.link(firing, zone, pattern)
+        return firing, recruit
+
+    def link(self, firing: Firing, target: str, pattern: Vector) -> None:
+        """Hebb's rule toward Z or X: count the pattern, once for each unit of firing."""
+        active = firing.rates > 0
+        neurons, rates = firing.neurons[active], firing.rates[active]
+        links, evidence = self.neurons[f"links/{target}"], self.neurons[f"evidence/{target}"]
+        self.neurons.touch(neurons)
+        evidence[neurons] += rates
+        links[neurons] = rules.adapt(links[neurons], pattern, rates / evidence[neurons])
+
+    def _cut_links(self, contest: Contest, zone: str, taught: Vector) -> bool:
+        """After a mistake, unlink the winners that a newborn could not overrule.
+
+        A newborn is the gentler cure, since it forgets nothing. It fails against a perfect
+        match, which wins the tie, and against elders that have just beaten one born for this
+        very scene and lesson. A full area has no newborn to try. Returns whether any were cut.
+        """
+        winners, links = contest.firing.neurons, self.neurons[f"links/{zone}"]
+        evidence = self.neurons[f"evidence/{zone}"]
+
+        def wrong(among: Ids) -> Iterator[int]:
+            return (
+                n for n in among if evidence[n] and not self._zones[zone].agrees(links[n], taught)
+            )
+
+        out_of_reach = min(PERFECT, self._failed_correction(contest, zone, taught))
+        culprits = list(wrong(winners[contest.matches >= out_of_reach]))
+        if self.full and not culprits:
+            culprits = list(islice(wrong(winners), 1))
+        self.neurons.touch(np.array(culprits, np.int64))
+        evidence[culprits] = 0
+        return bool(culprits)
+
+    def _failed_correction(self, contest: Contest, zone: str, taught: Vector) -> float:
+        """The youngest neuron's match, if it already holds this scene and lesson."""
+        table, youngest = self.neurons, self.neurons.count - 1
+        if contest.best < self.genes.recruit_below or not self._zones[zone].agrees(
+            table[f"links/{zone}"][youngest], taught
+        ):
+            return np.inf
+        shares = np.array([self._shares[field] for field in self._fields])
+        match = rules.match(table["weights"][youngest:], contest.pattern, self._edges, shares)[0]
+        for source, field in self._lateral.items():
+            match += self._shares[source] * field.cosine(table, contest.lateral[source])[youngest]
+        return float(match) if match >= self.genes.recruit_below else np.inf
+
+    def apply(self, patch: Arrays) -> None:
+        """Take on a patch of `Neurons`."""
+        self.neurons.apply(patch)
+        self._index.update(self.neurons["weights"], patch["rows"])
+
+    def weights(self, source: str, counts: Mapping[str, int]) -> Vector:
+        """The weights from one thing that the area reads, one row a neuron."""
+        if source in self._lateral:
+            return self._lateral[source].dense(self.neurons, counts[source])
+        field = self._fields.index(source)
+        return self.neurons["weights"][:, self._edges[field] : self._edges[field + 1]]

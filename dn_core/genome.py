@@ -1,0 +1,161 @@
+"""The genome: all that is fixed about a network before it has learned anything."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Vector = NDArray[np.float32]
+Part = TypeVar("Part")
+
+MAX_SIZE = 1_000_000
+MAX_CAPACITY = 100_000_000
+MAX_WINNERS = 1_000
+
+
+class GenomeError(ValueError):
+    """The genome describes a network that cannot exist."""
+
+
+@dataclass(frozen=True)
+class Zone:
+    """One concept in the Z area: a choice or, with a `span`, a continuous action.
+
+    A continuous zone is a population code. Its neurons prefer values spread evenly over the
+    span, and a prediction within `tolerance` of the lesson counts as right.
+    """
+
+    size: int
+    winners: int = 1
+    span: tuple[float, float] | None = None
+    tolerance: float = 0.1
+
+    def __post_init__(self) -> None:
+        _check_count("size", self.size, MAX_SIZE)
+        _check_count("winners", self.winners, self.size)
+        if not 0 <= self.tolerance < math.inf:
+            raise GenomeError(f"tolerance must be 0 or more, not {self.tolerance}")
+        if self.span is not None:
+            low, high = self.span
+            if self.size < 2 or not -math.inf < low < high < math.inf:
+                raise GenomeError("a span runs from low to high, over a size of 2 or more")
+            object.__setattr__(self, "span", (float(low), float(high)))
+
+    def encode(self, value: float) -> Vector:
+        """The pattern for a choice's number, or for a continuous value, clipped to the span."""
+        neurons = np.arange(self.size)
+        if self.span is None:
+            if value not in range(self.size):
+                raise ValueError(f"a choice is a number from 0 to {self.size - 1}, not {value}")
+            return np.asarray(neurons == value, np.float32)
+        place = np.interp(value, self.span, (0, self.size - 1))
+        return np.asarray(np.maximum(0, 1 - abs(neurons - place)), np.float32)
+
+    def decode(self, response: Vector) -> float | None:
+        """The choice or value that a response stands for, or None if the zone is silent."""
+        total = float(response.sum())
+        if total <= 0:
+            return None
+        if self.span is None:
+            return int(response.argmax())
+        low, high = self.span
+        place = float(response @ np.arange(self.size)) / total
+        return low + (high - low) * place / (self.size - 1)
+
+    def compete(self, response: Vector) -> Vector:
+        """1 for the strongest neurons, else 0. A neuron with no response never wins."""
+        pattern = np.zeros(self.size, np.float32)
+        strongest = (-response).argsort(kind="stable")[: self.winners]
+        pattern[strongest] = response[strongest] > 0
+        return pattern
+
+    def agrees(self, response: Vector, taught: Vector) -> bool:
+        """Whether a response is the answer that was taught."""
+        if self.span is None:
+            return np.array_equal(self.compete(response), self.compete(taught))
+        ours, theirs = self.decode(response), self.decode(taught)
+        if ours is None or theirs is None:
+            return ours is theirs
+        return abs(ours - theirs) <= self.tolerance
+
+
+@dataclass(frozen=True)
+class Area:
+    """A Y area: neurons that compete to match what it `reads`, and predict what it `writes`."""
+
+    reads: Mapping[str, float]
+    writes: tuple[str, ...] = ()
+    capacity: int = 20_000
+    winners: int = 1
+    recruit_below: float = 0.9998
+
+    def __post_init__(self) -> None:
+        if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):
+            raise GenomeError("an area reads at least one name, each with a weight above 0")
+        if isinstance(self.writes, str) or len(set(self.writes)) < len(self.writes):
+            raise GenomeError(f"writes must be a tuple of different names, not {self.writes!r}")
+        if not math.isfinite(self.recruit_below):
+            raise GenomeError(f"recruit_below must be a number, not {self.recruit_below}")
+        _check_count("capacity", self.capacity, MAX_CAPACITY)
+        _check_count("winners", self.winners, MAX_WINNERS)
+        object.__setattr__(self, "reads", dict(self.reads))
+        object.__setattr__(self, "writes", tuple(self.writes))
+
+
+@dataclass(frozen=True)
+class Genome:
+    """X ports with their sizes, Z zones and Y areas, all in one name space."""
+
+    x: Mapping[str, int] = field(default_factory=dict)
+    z: Mapping[str, Zone] = field(default_factory=dict)
+    y: Mapping[str, Area] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for layer in "xzy":
+            object.__setattr__(self, layer, dict(getattr(self, layer)))
+        names = [*self.x, *self.z, *self.y]
+        for name in names:
+            if not isinstance(name, str) or not name or "/" in name:
+                raise GenomeError(f"a name is text with no '/' in it, not {name!r}")
+            if names.count(name) > 1:
+                raise GenomeError(f"{name!r} names two things; give each its own name")
+        for port, size in self.x.items():
+            _check_count(f"the size of {port!r}", size, MAX_SIZE)
+
+    def check_wiring(self) -> None:
+        """Check that all that the areas read and write exists.
+
+        A genome meant for `Network.extend` may lean on the names of the network that it joins,
+        so this waits until a network is built.
+        """
+        for name, area in self.y.items():
+            for source in area.reads:
+                if source not in {*self.x, *self.z, *self.y}:
+                    raise GenomeError(f"area {name!r} reads {source!r}: no port, zone or area")
+            for target in area.writes:
+                if target not in {*self.x, *self.z}:
+                    raise GenomeError(f"area {name!r} writes {target!r}: no port or zone")
+
+    def size(self, name: str) -> int:
+        """How many values a port or zone has."""
+        return self.x[name] if name in self.x else self.z[name].size
+
+    def __or__(self, more: "Genome") -> "Genome":
+        """Both genomes as one. A name in both must mean the same in each."""
+        return Genome(_join(self.x, more.x), _join(self.z, more.z), _join(self.y, more.y))
+
+
+def _join(ours: Mapping[str, Part], more: Mapping[str, Part]) -> dict[str, Part]:
+    for name in ours.keys() & more.keys():
+        if ours[name] != more[name]:
+            raise GenomeError(f"{name!r} is already {ours[name]} and cannot become {more[name]}")
+    return {**ours, **more}
+
+
+def _check_count(what: str, value: object, most: int) -> None:
+    if not isinstance(value, Integral) or not 1 <= int(value) <= most:
+        raise GenomeError(f"{what} must be a whole number from 1 to {most:,}, not {value!r}")

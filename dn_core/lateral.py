@@ -1,0 +1,63 @@
+"""Sparse synapses from one Y area's firing to another's neurons, or to its own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .genome import Vector
+from .kernels import Doubles
+from .rules import Ids
+from .table import Layout, Table
+
+SYNAPSES_PER_WINNER = 4
+
+
+class Firing(NamedTuple):
+    """An area's response: its winners, best first, and how strongly each fires."""
+
+    neurons: Ids
+    rates: Vector
+
+
+QUIET = Firing(np.zeros(0, np.int64), np.zeros(0, np.float32))
+QUIET.neurons.flags.writeable = QUIET.rates.flags.writeable = False
+
+
+class LateralField:
+    """Each neuron keeps only its strongest few synapses: dense ones would grow as n²."""
+
+    def __init__(self, source: str, source_winners: int) -> None:
+        self._sources, self._weights = f"lateral/{source}/from", f"lateral/{source}/weights"
+        self._width = SYNAPSES_PER_WINNER * source_winners
+        self.layout: Layout = {
+            self._sources: (np.int32, (self._width,)),
+            self._weights: (np.float32, (self._width,)),
+        }
+
+    def cosine(self, table: Table, firing: Firing) -> Doubles:
+        """Every neuron's match to the source's firing, with `rules.match`'s rule for silence."""
+        weights = table[self._weights].astype(np.float64)
+        lengths = np.linalg.norm(weights, axis=1)
+        if not firing.rates.any():
+            return np.asarray(lengths == 0, np.float64)
+        sources = table[self._sources]
+        unit = np.zeros(max(firing.neurons.max(), sources.max(initial=0)) + 1)
+        unit[firing.neurons] = firing.rates / np.linalg.norm(firing.rates.astype(np.float64))
+        products = (weights * unit[sources]).sum(axis=1)
+        return np.asarray(np.divide(products, lengths, out=products, where=lengths > 0))
+
+    def adapt(self, table: Table, neuron: int, firing: Firing, rate: float) -> None:
+        """`rules.adapt`, and then the weakest synapses are let go."""
+        sources, weights = table[self._sources][neuron], table[self._weights][neuron]
+        known, place = np.unique(np.concatenate([sources, firing.neurons]), return_inverse=True)
+        merged = np.bincount(place, np.concatenate([(1 - rate) * weights, rate * firing.rates]))
+        kept = np.argsort(-merged, kind="stable")[: self._width]
+        sources[:], weights[:] = 0, 0
+        sources[: len(kept)], weights[: len(kept)] = known[kept], merged[kept]
+
+    def dense(self, table: Table, source_count: int) -> Vector:
+        """The weights in full: one row a neuron, one column a neuron of the source."""
+        full = np.zeros((table.count, source_count), np.float32)
+        neurons, slots = table[self._weights].nonzero()
+        full[neurons, table[self._sources][neurons, slots]] = table[self._weights][neurons, slots]
+        return full

@@ -1,0 +1,113 @@
+"""A network on disk: one safetensors file, checked by a hash and replaced atomically."""
+
+import hashlib
+import json
+import os
+import stat
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import safetensors.numpy
+from safetensors import SafetensorError, safe_open
+
+from .genome import Area, Genome, Zone
+from .network import Network, under
+from .table import Arrays
+
+FORMAT, VERSION = "toddle-brain", 1
+
+
+class BrainError(ValueError):
+    """A brain cannot be opened or used as asked. Its file is as it was."""
+
+
+class Stored(NamedTuple):
+    network: Network
+    notes: dict[str, Any]  # the caller's own, such as the settings of its senses
+    attachments: Arrays
+    checksum: str
+
+
+def save(
+    network: Network,
+    path: str | Path,
+    notes: dict[str, Any] | None = None,
+    attachments: Arrays | None = None,
+) -> str:
+    """Write the network, context included, and return the file's checksum.
+
+    Whenever the process dies, `path` holds either all of the old file or all of the new.
+    """
+    path = Path(path).resolve()
+    arrays = {f"network/{name}": array for name, array in network.whole().items()}
+    arrays |= {f"attached/{name}": array for name, array in (attachments or {}).items()}
+    about = json.dumps(
+        {"genome": asdict(network.genome), "notes": notes or {}}, default=np.generic.item
+    )
+    checksum = _checksum(about, arrays)
+    header = {"format": FORMAT, "version": str(VERSION), "about": about, "checksum": checksum}
+    draft = path.with_name(f"{path.name}.saving")
+    try:
+        with draft.open("wb") as file:
+            if path.exists():
+                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+            file.write(safetensors.numpy.save(arrays, header))
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    if os.name == "posix":  # the rename lasts through a power cut once its folder is synced
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    return checksum
+
+
+def load(path: str | Path) -> Stored:
+    """Read what `save` wrote. The file holds only arrays and JSON, so no code runs."""
+    if not Path(path).is_file():
+        raise BrainError(f"{path}: there is no brain here. Check the path; teaching creates one")
+    try:
+        with safe_open(path, framework="numpy") as file:
+            header = file.metadata() or {}
+            _check_format(path, header)
+            arrays: Arrays = {name: file.get_tensor(name) for name in file.offset_keys()}
+        if _checksum(header["about"], arrays) != header["checksum"]:
+            raise ValueError("its checksum does not match")
+        about = json.loads(header["about"])
+        genes = about["genome"]
+        zones = {name: Zone(**zone) for name, zone in genes["z"].items()}
+        areas = {name: Area(**area) for name, area in genes["y"].items()}
+        network = Network(Genome(genes["x"], zones, areas))
+        network.apply(under("network/", arrays))
+    except BrainError:
+        raise
+    except (SafetensorError, LookupError, TypeError, ValueError) as error:
+        raise BrainError(
+            f"{path}: not a Toddle brain, or a damaged one ({error}). "
+            "Restore it from a copy, or give another path"
+        ) from error
+    return Stored(network, about["notes"], under("attached/", arrays), header["checksum"])
+
+
+def _check_format(path: str | Path, header: dict[str, str]) -> None:
+    if header.get("format") != FORMAT:
+        raise BrainError(f"{path}: a safetensors file, but not a Toddle brain. Give another path")
+    if int(header["version"]) > VERSION:
+        raise BrainError(
+            f"{path}: from a newer Toddle (format version {header['version']}; "
+            f"this one reads up to {VERSION}). Upgrade Toddle to open it"
+        )
+
+
+def _checksum(about: str, arrays: Arrays) -> str:
+    digest = hashlib.sha256(about.encode())
+    for name, array in sorted(arrays.items()):
+        digest.update(f"{name}{array.dtype.str}{array.shape}".encode())
+        digest.update(array)
+    return digest.hexdigest()
