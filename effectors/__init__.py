@@ -1,0 +1,1 @@
+"""Z out to the world."""

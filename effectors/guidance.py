@@ -1,0 +1,20 @@
+"""A teacher's hand on the motor side: all that it may do in one tick."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from .drive import Drive
+
+Value = float | str
+
+
+@dataclass(frozen=True)
+class Guidance:
+    """Values are by zone: a name, a choice's number, or an action in the zone's units."""
+
+    impose: Mapping[str, Value] = field(default_factory=dict)  # context; nothing is learned
+    teach: Mapping[str, Value] = field(default_factory=dict)  # the right answer to this tick
+    drive: Drive | None = None  # the teacher has the wheel, and the motors get this
+    lesson: str | None = None  # what is learned from here on is a new lesson, from this source
+    undo: bool = False  # take back the latest lesson first
+    skills: Sequence[str] | None = None  # which of the skills in use attend; by default, all

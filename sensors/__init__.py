@@ -1,0 +1,1 @@
+"""Devices and files in, vectors out."""

@@ -1,0 +1,102 @@
+"""Donkeycar v2 tubs, as they are found in the wild."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
+
+import numpy as np
+import PIL.Image
+
+from .senses import Image, SourceError
+
+MAX_PIXELS = 4096 * 4096
+AUTOPILOT_MODES = ("local", "local_angle")  # the recorded stick was not steering the car
+
+
+class Record(NamedTuple):
+    number: int  # the catalog's `_index`
+    image: str  # its file's name
+    steering: float
+    throttle: float
+
+
+class Tub:
+    """The records that the manifest owns, in order. `skipped` counts the rest, by cause."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.skipped: Counter[str] = Counter()
+        catalogs, self._deleted = self._manifest()
+        self.records = [record for name in catalogs for record in self._catalog(name)]
+
+    def picture(self, record: Record) -> Image | None:
+        """A record's picture, or None if it turns out to be damaged."""
+        try:
+            with PIL.Image.open(
+                self.folder / "images" / record.image, formats=["JPEG", "PNG"]
+            ) as image:
+                if image.width * image.height <= MAX_PIXELS:
+                    return np.asarray(image.convert("RGB"))
+        except (OSError, SyntaxError, PIL.Image.DecompressionBombError):
+            pass
+        return None
+
+    def _manifest(self) -> tuple[list[str], set[int]]:
+        """A manifest is five JSON lines, and the last lists the catalogs and deleted records."""
+        path = self.folder / "manifest.json"
+        try:
+            lines = path.read_bytes().splitlines()
+            contents = json.loads([line for line in lines if line.strip()][-1])
+            return list(map(_file_name, contents["paths"])), set(
+                contents.get("deleted_indexes", ())
+            )
+        except (ValueError, LookupError, TypeError) as error:
+            raise SourceError(
+                f"{path}: damaged, since its last line does not list the tub's catalogs. "
+                'Restore it, or end it with a line such as {"paths": ["catalog_0.catalog"]}'
+            ) from error
+
+    def _catalog(self, name: str) -> Iterator[Record]:
+        path = self.folder / name
+        if not path.is_file():
+            self.skipped["missing catalog"] += 1
+            return
+        with path.open("rb") as lines:
+            # A power cut can leave a run of zero bytes, with the next record straight after.
+            for line in filter(bytes.strip, lines):
+                record = self._record(line.lstrip(b"\0"))
+                if isinstance(record, Record):
+                    yield record
+                else:
+                    self.skipped[record] += 1
+
+    def _record(self, line: bytes) -> Record | str:
+        """The record on a catalog's line, or why it cannot be used."""
+        try:
+            fields = json.loads(line)
+            number = int(fields["_index"])
+        except (ValueError, LookupError, TypeError, OverflowError):
+            return "torn line"
+        if number in self._deleted:
+            return "deleted"
+        if fields.get("user/mode") in AUTOPILOT_MODES:
+            return "steered by an autopilot"
+        try:
+            action = float(fields["user/angle"]), float(fields["user/throttle"])
+        except (ValueError, LookupError, TypeError):
+            return "no steering or throttle"
+        if not all(map(math.isfinite, action)):
+            return "no steering or throttle"
+        image = _file_name(str(fields.get("cam/image_array")))
+        path = self.folder / "images" / image
+        if not path.is_file():
+            return "missing image"
+        return Record(number, image, *action) if path.stat().st_size else "empty image"
+
+
+def _file_name(path: str) -> str:
+    """The last part of a path from any system, so that a tub cannot point outside itself."""
+    return PureWindowsPath(path).name
