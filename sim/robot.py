@@ -1,0 +1,103 @@
+"""The campus robot: its motors, camera and GPS."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ..effectors.drive import Drive
+from ..sensors.route import Points
+from ..sensors.senses import Image, Senses
+from .gps import Gps
+from .world import World
+
+TICK_S = 0.1
+TOP_SPEED_M_S = 2.0  # at full throttle
+TIGHTEST_TURN_M = 1.5  # the radius at full steering
+
+WHEELS = (0, 1)  # left and right, as in robot.urdf
+WHEEL_RADIUS_M, TRACK_M, TORQUE_N_M = 0.15, 0.5, 5.0
+
+CAMERA_SIZE = (96, 72)
+CAMERA_FOV_DEG = 90.0  # top to bottom; 106° across
+CAMERA_MOUNT_M = np.array([0.1, 0, 0.85])  # from the axle, so 1 m above the ground
+CAMERA_AIM = np.array([1, 0, -math.tan(math.radians(22))])
+
+
+class Pose(NamedTuple):
+    position_m: Points
+    heading_rad: float  # anticlockwise from east
+
+
+class Robot:
+    """Moved only by its two wheels, unless it is picked up with `place`."""
+
+    def __init__(self, world: World, *, blind: bool = False) -> None:
+        self._world, self._bullet, self._blind = world, world.bullet, blind
+        self._body = self._bullet.loadURDF(str(Path(__file__).with_name("robot.urdf")))
+        self._random = np.random.default_rng([world.campus.seed, 3])
+        self._gps = Gps(self._random, TICK_S)
+        self._fresh = True
+
+    def sense(self) -> Senses:
+        left, right = (state[1] for state in self._bullet.getJointStates(self._body, WHEELS))
+        fresh, self._fresh = self._fresh, False
+        return Senses(
+            camera=self._look(),
+            position_m=self._gps.fix(self.pose.position_m),
+            speed_m_s=(left + right) / 2 * WHEEL_RADIUS_M,
+            fresh=fresh,
+        )
+
+    def act(self, drive: Drive) -> None:
+        """Set the motors, and let one tick of physics pass."""
+        steering, throttle = np.clip(drive, -1, 1)
+        spin = throttle * TOP_SPEED_M_S / WHEEL_RADIUS_M
+        lead = steering * TRACK_M / (2 * TIGHTEST_TURN_M)
+        self._bullet.setJointMotorControlArray(
+            self._body,
+            WHEELS,
+            self._bullet.VELOCITY_CONTROL,
+            targetVelocities=[spin * (1 + lead), spin * (1 - lead)],
+            forces=[TORQUE_N_M] * 2,
+        )
+        self._world.advance(TICK_S)
+        if self._world.gui:
+            position, heading_rad = self.pose
+            behind_deg = math.degrees(heading_rad) - 90
+            self._bullet.resetDebugVisualizerCamera(5, behind_deg, -25, [*position, 0.5])
+
+    def place(self, pose: Pose) -> None:
+        """Put it down somewhere, at rest."""
+        facing = self._bullet.getQuaternionFromEuler([0, 0, pose.heading_rad])
+        spot = [*pose.position_m, WHEEL_RADIUS_M]
+        self._bullet.resetBasePositionAndOrientation(self._body, spot, facing)
+        for wheel in WHEELS:
+            self._bullet.resetJointState(self._body, wheel, 0, 0)
+        self._fresh = True
+
+    @property
+    def pose(self) -> Pose:
+        """The truth, for teachers and scoring only."""
+        position, facing = self._bullet.getBasePositionAndOrientation(self._body)
+        return Pose(np.array(position[:2]), self._bullet.getEulerFromQuaternion(facing)[2])
+
+    @property
+    def touching(self) -> bool:
+        """Whether it is against anything but the ground."""
+        contacts = self._bullet.getContactPoints(self._body)
+        return any(contact[2] != self._world.ground and contact[8] < 0.005 for contact in contacts)
+
+    def _look(self) -> Image:
+        shape = (*CAMERA_SIZE[::-1], 3)
+        if self._blind:
+            return np.zeros(shape, np.uint8)
+        position, facing = self._bullet.getBasePositionAndOrientation(self._body)
+        axes = np.reshape(self._bullet.getMatrixFromQuaternion(facing), (3, 3))
+        eye = position + axes @ CAMERA_MOUNT_M
+        rgb = self._world.photograph(
+            eye, eye + axes @ CAMERA_AIM, axes[:, 2], CAMERA_SIZE, CAMERA_FOV_DEG
+        )
+        noise = self._world.light.noise * self._random.standard_normal(shape, np.float32)
+        return np.asarray(np.clip(rgb + noise, 0, 255), np.uint8)
