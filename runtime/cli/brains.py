@@ -1,0 +1,119 @@
+"""`toddle inspect`, `toddle undo` and `toddle replay`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from .options import BrainPath, Json, Publish, Record
+
+
+def inspect(
+    path: Annotated[Path, Argument(help="A brain, tub, folder of words or recording.")],
+    as_json: Json = False,
+) -> None:
+    """Say what a brain, source or recording holds."""
+    from ..inspection import describe, lines
+    from .session import session
+
+    with session(as_json) as run:
+        facts = describe(path)
+        run.report(facts, *lines(facts))
+
+
+def undo(brain: BrainPath, as_json: Json = False) -> None:
+    """Take back the latest lesson. The last ten can be, one after another."""
+    from ...dn_core import BrainError
+    from ..brain import KeptBrain
+    from .session import session
+
+    with session(as_json) as run:
+        with KeptBrain.open(brain, create=False) as pupil:
+            try:
+                lesson = pupil.undo()
+            except BrainError as error:
+                raise BrainError(f"{brain}: {error}") from error
+        neurons, number = sum(pupil.network.neurons.values()), len(pupil.lessons) + 1
+        undone = {"lesson": number, "time": lesson.time, "source": lesson.source}
+        run.report(
+            {
+                "undone": undone,
+                "neurons": neurons,
+                "digest": pupil.digest(),
+                "undoable": pupil.undoable,
+            },
+            f"Took back lesson {number} ({lesson.source}, {lesson.time}).",
+            f"{brain} has {neurons:,} neurons, and {pupil.undoable} more can be taken back.",
+        )
+
+
+def replay(
+    recording: Annotated[Path, Argument(help="A file made with --record.")],
+    into: Annotated[Path | None, Option(metavar="BRAIN", help="Rebuild the brain here.")] = None,
+    brain: Annotated[
+        Path | None,
+        Option("--brain", metavar="BRAIN", help="Begin from this brain, which is only read."),
+    ] = None,
+    record: Record = None,
+    publish: Publish = None,
+    as_json: Json = False,
+) -> None:
+    """Live a recording again. It exits with 1 if the network acts differently."""
+    from ...dn_core import BrainError
+    from ..brain import Brain, KeptBrain
+    from ..recording import Recording
+    from ..replay import Replay, another_brain, beginning
+    from .session import session, terminal
+
+    with session(as_json, into or brain or Path(), record, publish) as run:
+        past = Recording(recording)
+        with KeptBrain.open(into) if into else nullcontext(Brain()) as pupil:
+            mismatch = None
+            if into and pupil.network.age:
+                if refusal := another_brain(past, pupil, into):
+                    raise BrainError(
+                        f"{refusal}. Give a new path, or use `toddle teach` to add it to this brain"
+                    )
+            elif brain:
+                pupil.become(Brain.load(brain))
+                if mismatch := another_brain(past, pupil, brain):
+                    terminal.print(f"{mismatch}.", style="yellow")
+            else:
+                pupil.become(beginning(past))
+            again = Replay(past, pupil)
+            run.run(
+                "Replaying",
+                again.agent,
+                again.playback,
+                again.playback,
+                past.header.period_s,
+                lambda: past.done,
+                [again],
+            )
+
+        difference, digest = again.first_difference, pupil.digest()
+        run.report(
+            {
+                "digest": digest,
+                "recorded_digest": past.final_digest,
+                "ticks": again.ticks,
+                "same": not difference,
+                "first_difference": difference and difference._asdict(),
+                "same_brain": not mismatch,
+                "cut": past.cut,
+                "damaged_ticks": past.damaged,
+            },
+            f"Replayed {again.ticks:,} ticks, ending at digest {digest}.",
+            str(difference or "The network acted as it did in the recording."),
+        )
+        if past.cut:
+            terminal.print(
+                f"{recording} was cut short, so it was replayed up to its last whole tick."
+            )
+        if past.damaged:
+            terminal.print(
+                f"{recording} has {past.damaged:,} damaged ticks, which were passed over."
+            )
+    if difference:
+        raise Exit(1)

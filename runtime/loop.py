@@ -1,0 +1,43 @@
+"""The loop. Live, simulated and replayed runs differ only in what they pass to it."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from ..effectors.drive import STOP, Drive
+from ..effectors.guidance import Guidance
+from ..sensors.senses import Senses
+from .agent import Agent, Tick
+
+
+class Body(Protocol):
+    def sense(self) -> Senses | None:
+        """What it senses now, or None when the run is over."""
+
+    def act(self, drive: Drive) -> None: ...
+
+
+class Teacher(Protocol):
+    def guide(self, senses: Senses) -> Guidance: ...
+
+
+class Clock(Protocol):
+    def wait(self) -> None:
+        """Return when the next tick is due."""
+
+
+Observer = Callable[[Tick], None]
+
+
+def run(
+    agent: Agent, body: Body, teacher: Teacher, clock: Clock, observers: Sequence[Observer] = ()
+) -> None:
+    """Tick until the body has no more to sense. However it ends, the motors are stopped."""
+    try:
+        while (senses := body.sense()) is not None:
+            tick = agent.tick(senses, teacher.guide(senses))
+            body.act(tick.drive)
+            for observe in observers:
+                observe(tick)
+            clock.wait()
+    finally:
+        body.act(STOP)

@@ -1,0 +1,152 @@
+"""A tick as MCAP messages, and back. docs/formats.md describes the same for other readers."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from foxglove_schemas_protobuf.CompressedImage_pb2 import CompressedImage
+from foxglove_schemas_protobuf.LocationFix_pb2 import LocationFix
+from foxglove_schemas_protobuf.RawAudio_pb2 import RawAudio
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from ...effectors.drive import Drive
+from ...effectors.guidance import Guidance, Value
+from ...sensors.senses import SOUND_HZ, Senses, from_pcm, to_pcm
+from ..agent import Tick
+
+VERSION = 1
+HEADER, ENDING = "toddle", "toddle.end"  # the names of two metadata records
+
+FOXGLOVE_TOPICS = {"/camera": CompressedImage, "/audio": RawAudio, "/gps": LocationFix}
+JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot them
+    "/body": {"position_m": "array", "speed_m_s": "number", "fresh": "boolean"},
+    "/teacher": {
+        "impose": "object",
+        "teach": "object",
+        "drive": "array",
+        "lesson": "string",
+        "undo": "boolean",
+    },
+    "/network": {
+        "tick": "integer",
+        "steering": "number",
+        "throttle": "number",
+        "predicted": "object",
+        "states": "object",
+        "areas": "object",
+        "began_lesson": "boolean",
+    },
+    "/check": {"crc32": "integer"},
+}
+LAST_TOPIC = "/check"  # a tick is whole when this has come, and agrees with the rest
+METRES_PER_DEGREE = 111_320  # a simulated campus is put at 0°N 0°E
+
+
+@dataclass(frozen=True)
+class Header:
+    """What a recording began from."""
+
+    source: str = ""
+    kinds: tuple[str, ...] = ()
+    period_s: float = 0.0
+    reckless: bool = False
+    config: dict[str, Any] = field(default_factory=dict)
+    brain: str = ""  # its path, from the recording's folder
+    digest: str = ""
+
+
+class RecordedTick(NamedTuple):
+    number: int
+    senses: Senses
+    guidance: Guidance
+    predicted: Mapping[str, Value]
+    states: Mapping[str, str]
+    began_lesson: bool
+
+
+def encode(tick: Tick, time_ns: int) -> dict[str, bytes]:
+    """By topic, in the order in which they are written. Pictures and sound lose nothing."""
+    senses, stamp = tick.senses, Timestamp(seconds=time_ns // 10**9, nanos=time_ns % 10**9)
+    messages = {}
+    if senses.camera is not None:
+        _, png = cv2.imencode(".png", cv2.cvtColor(senses.camera, cv2.COLOR_RGB2BGR))
+        image = CompressedImage(
+            timestamp=stamp, frame_id="camera", format="png", data=png.tobytes()
+        )
+        messages["/camera"] = image.SerializeToString()
+    if senses.sound is not None:
+        messages["/audio"] = RawAudio(
+            timestamp=stamp,
+            format="pcm-s16",
+            sample_rate=SOUND_HZ,
+            number_of_channels=1,
+            data=to_pcm(senses.sound),
+        ).SerializeToString()
+    if senses.position_m is not None:
+        east, north = (metres / METRES_PER_DEGREE for metres in senses.position_m)
+        fix = LocationFix(timestamp=stamp, frame_id="gps", latitude=north, longitude=east)
+        messages["/gps"] = fix.SerializeToString()
+    messages["/body"] = _json({name: getattr(senses, name) for name in JSON_TOPICS["/body"]})
+    messages["/teacher"] = _json(asdict(tick.guidance))
+    messages["/network"] = _json(_network(tick))
+    return messages | {LAST_TOPIC: _check(messages)}
+
+
+def decode(messages: dict[str, bytes], *, senses: bool) -> RecordedTick:
+    """The tick, without its picture and sound unless `senses`. A damaged one is a ValueError."""
+    if messages.pop(LAST_TOPIC) != _check(messages):
+        raise ValueError("the tick's checksum does not match")
+    body, teacher, network = (json.loads(messages[t]) for t in ("/body", "/teacher", "/network"))
+    if "position_m" in body:
+        body["position_m"] = tuple(body["position_m"])
+    if "drive" in teacher:
+        teacher["drive"] = Drive(*teacher["drive"])
+    if senses and "/camera" in messages:
+        png = np.frombuffer(CompressedImage.FromString(messages["/camera"]).data, np.uint8)
+        body["camera"] = cv2.imdecode(png, cv2.IMREAD_COLOR_RGB)
+    if senses and "/audio" in messages:
+        body["sound"] = from_pcm(RawAudio.FromString(messages["/audio"]).data)
+    return RecordedTick(
+        network["tick"],
+        Senses(**body),
+        Guidance(**teacher),
+        network["predicted"],
+        network["states"],
+        network["began_lesson"],
+    )
+
+
+def _network(tick: Tick) -> dict[str, object]:
+    areas = {
+        area: {
+            "winners": winners.tolist(),
+            "firing": out.firing[area].astype(float).round(4).tolist(),
+            "match": round(out.match[area], 6),
+            "neurons": tick.neurons[area],
+        }
+        for thought in tick.thoughts.values()
+        if (out := thought.out)
+        for area, winners in out.winners.items()
+        if len(winners)
+    }
+    return {
+        "tick": tick.number,
+        **tick.drive._asdict(),
+        "predicted": tick.predicted,
+        "states": {kind: thought.state for kind, thought in tick.thoughts.items()},
+        "areas": areas,
+        "began_lesson": tick.began_lesson,
+    }
+
+
+def _check(messages: Mapping[str, bytes]) -> bytes:
+    return _json({"crc32": zlib.crc32(b"".join(messages.values()))})
+
+
+def _json(fields: Mapping[str, object]) -> bytes:
+    present = {name: value for name, value in fields.items() if value is not None}
+    return json.dumps(present, separators=(",", ":")).encode()

@@ -1,0 +1,98 @@
+"""Reads a recording from start to end, so that a missing end costs only the last tick."""
+
+import json
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+from mcap.exceptions import McapError
+from mcap.records import Channel, McapRecord, Message, Metadata
+from mcap.stream_reader import StreamReader
+
+from ...sensors.senses import SourceError
+from . import format
+from .format import Header, RecordedTick
+
+MAGIC = b"\x89MCAP0\r\n"
+MAX_RECORD_BYTES = 256 * 2**20
+
+
+def is_recording(path: Path) -> bool:
+    with path.open("rb") as file:
+        return MAGIC.startswith(file.read(len(MAGIC)))
+
+
+class Recording:
+    """`cut`, `damaged`, `done` and `final_digest` are known as `ticks` reaches them."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.cut, self.damaged, self.done = False, 0, 0.0
+        self.final_digest: str | None = None
+        if not path.is_file():
+            raise SourceError(f"{path}: there is no recording here. Check the path")
+        if not is_recording(path):
+            raise SourceError(
+                f"{path}: not an MCAP recording. Give one made with --record, or a source's folder"
+            )
+        self.header = self._header()
+
+    def ticks(self, *, senses: bool = True) -> Iterator[RecordedTick]:
+        """Every whole tick. A damaged one is passed over, and counted."""
+        topics: dict[int, str] = {}
+        messages: dict[str, bytes] = {}
+        sequence, damaged = -1, 0
+        for record in self._records():
+            if isinstance(record, Channel):
+                topics[record.id] = record.topic
+            elif isinstance(record, Metadata) and record.name == format.ENDING:
+                self.final_digest = record.metadata.get("digest")
+            elif isinstance(record, Message):
+                if record.sequence != sequence:
+                    sequence, messages = record.sequence, {}
+                messages[topic := topics.get(record.channel_id, "")] = record.data
+                if topic == format.LAST_TOPIC and record.data.endswith(b"}"):
+                    try:
+                        tick = format.decode(messages, senses=senses)
+                    except (ValueError, LookupError, TypeError):
+                        self.damaged = damaged = damaged + 1
+                    else:
+                        yield tick
+        self.cut |= self.final_digest is None
+
+    def _header(self) -> Header:
+        for record in self._records():
+            if isinstance(record, Metadata) and record.name == format.HEADER:
+                try:
+                    version = int(record.metadata["version"])
+                    fields = (
+                        json.loads(record.metadata["header"]) if version <= format.VERSION else None
+                    )
+                    if fields is not None:
+                        return Header(**fields | {"kinds": tuple(fields["kinds"])})
+                except (ValueError, LookupError, TypeError) as error:
+                    if self.done == 1:
+                        return Header()
+                    raise SourceError(
+                        f"{self.path}: its header is damaged. Restore it from a copy"
+                    ) from error
+                raise SourceError(
+                    f"{self.path}: from a newer Toddle (format version {version}). Upgrade to open it"
+                )
+            if isinstance(record, Message):
+                break
+        if self.cut:
+            return Header()
+        raise SourceError(
+            f"{self.path}: an MCAP file, but not one of Toddle's. Make one with --record"
+        )
+
+    def _records(self) -> Iterator[McapRecord]:
+        size = self.path.stat().st_size
+        with self.path.open("rb") as file:
+            try:
+                for record in StreamReader(file, record_size_limit=MAX_RECORD_BYTES).records:
+                    self.done = file.tell() / size
+                    yield record
+            except (McapError, struct.error, ValueError):
+                self.cut = True
