@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ... import __version__
-from . import brains, campus, learning, live
+from . import brains, campus, learning
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 sim = typer.Typer(no_args_is_help=True, help="Teach or drive the robot on a simulated campus.")
@@ -16,13 +16,11 @@ sim.command("drive")(campus.drive)
 app.add_typer(sim, name="sim")
 for command in (
     campus.demo,
-    live.live,
     learning.teach,
     learning.test,
     brains.inspect,
     brains.undo,
     brains.replay,
-    live.doctor,
 ):
     app.command()(command)
 
