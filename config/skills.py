@@ -117,6 +117,9 @@ class Config:
     def skills(self) -> dict[str, Skill]:
         return {kind: skill for kind, skill in vars(self).items() if skill is not None}
 
+    def with_skill(self, kind: str, skill: Skill) -> "Config":
+        return Config(**vars(self) | {kind: skill})
+
     def genome(self) -> Genome:
         genome = Genome()
         for kind in self.skills:

@@ -124,7 +124,7 @@ class Network:
             if area.neurons.count:
                 for column, values in sorted(area.neurons.columns.items()):
                     digest.update(f"{name}/{column}{values.shape}".encode())
-                    digest.update(values)
+                    digest.update(values.data)
         return digest.hexdigest()
 
     # A patch is a flat set of arrays that moves a network of the same genome to another state.

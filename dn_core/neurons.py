@@ -37,7 +37,7 @@ class Neurons(Table):
         return self._patch(self.count, rows, {name: c[rows] for name, c in self.columns.items()})
 
     def mark(self, way_back: Arrays | None = None) -> None:
-        """Remember the present, or where a patch leads. It costs a copy of each row that changes."""
+        """Remember the present, or where a patch leads. Each row that then changes is copied."""
         self._marked_count, self._originals = self.count, {}
         if way_back is not None:
             self._marked_count = int(way_back.get("count", 0))

@@ -25,8 +25,8 @@ def match(
     for share, (start, stop) in zip(shares, pairwise(edges), strict=True):
         w, p = weights[:, start:stop].astype(np.float64), pattern[start:stop].astype(np.float64)
         lengths = np.linalg.norm(w, axis=1) * np.linalg.norm(p)
-        both_silent = ~w.any(axis=1) & ~p.any()
-        total += share * np.divide(w @ p, lengths, out=both_silent * 1.0, where=lengths > 0)
+        both_silent = np.asarray(~w.any(axis=1) & ~p.any(), np.float64)
+        total += share * np.divide(w @ p, lengths, out=both_silent, where=lengths > 0)
     return total
 
 

@@ -33,7 +33,7 @@ def recall(brain: Brain, kind: str, memory: Memory) -> Recalled:
         if zone in network.genome.z
     }
     says = {zone: answer.value for zone, answer in answers.items() if answer}
-    picture: Callable[[], Image] = partial(np.zeros, (1, 1, 3), np.uint8)
+    picture: Callable[[], Image] = np.zeros((1, 1, 3), np.uint8).copy
     for sense, draw in _painters(brain.config.skills[kind]).items():
         if (port := f"{kind}_{sense}") in genes.reads:
             picture = partial(draw, network.weights(area, port)[neuron].copy())

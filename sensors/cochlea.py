@@ -36,7 +36,10 @@ class Cochlea:
         return np.geomspace(self.low_hz + 228.8, self.high_hz + 228.8, self.bands) - 228.8
 
     def impulse_responses(self) -> NDArray[np.float32]:
-        """t³ · exp(−2π · 1.019 · ERB · t) · cos(2πft + phase), at unit gain.  (bands, phases, taps)"""
+        """t³ · exp(−2π · 1.019 · ERB · t) · cos(2πft + phase), at unit gain.
+
+        Its shape is (bands, phases, taps).
+        """
         t, f = np.arange(TAPS) / SOUND_HZ, self.centres_hz[:, None, None]
         phase = np.linspace(0, 2 * np.pi, self.phases, endpoint=False)[:, None]
         envelope = t**3 * np.exp(-2 * np.pi * 1.019 * (24.7 + 0.108 * f) * t)

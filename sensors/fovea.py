@@ -43,7 +43,7 @@ class Fovea:
 
     def see(self, rgb: Image) -> dict[str, Layer]:
         scale = ROWS / min(rgb.shape[:2])
-        small = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        small = np.asarray(cv2.resize(rgb, None, None, scale, scale, cv2.INTER_AREA), np.uint8)
         side = round(self.box * ROWS)
         top, left = ((length - side) // 2 for length in small.shape[:2])
         box = slice(top, top + side), slice(left, left + side)
@@ -86,7 +86,7 @@ def _colour_bins(rgb: Image) -> NDArray[np.intp]:
 
 def _histogram(bins: NDArray[np.intp], weights: Layer, spill: float) -> NDArray[np.float64]:
     """Each bin spills into its neighbours, so that close colours count as alike."""
-    counts = np.bincount(bins.ravel(), weights.ravel(), int(np.prod(BINS))).reshape(BINS)
+    counts: NDArray[Any] = np.bincount(bins.ravel(), weights.ravel(), np.prod(BINS)).reshape(BINS)
     for n in BINS:
         mix = (1 - 2 * spill) * np.eye(n) + spill * (np.eye(n, k=1) + np.eye(n, k=-1))
         counts = np.tensordot(counts, mix, (0, 0))

@@ -35,4 +35,4 @@ def to_pcm(sound: Sound) -> bytes:
 
 
 def from_pcm(pcm: bytes) -> Sound:
-    return np.frombuffer(pcm, "<i2") / np.float32(2**15)
+    return np.asarray(np.frombuffer(pcm, "<i2") / 2**15, np.float32)

@@ -73,7 +73,7 @@ def _mottle(random: np.random.Generator, grain_m: float, how: int = cv2.INTER_CU
     return np.asarray(cv2.resize(noise, (PIXELS, PIXELS), interpolation=how)[..., None])
 
 
-def _blend(under: ArrayLike, over: ArrayLike, cover: Layer) -> Layer:
+def _blend(under: ArrayLike, over: ArrayLike, cover: NDArray[np.floating]) -> Layer:
     base = np.asarray(under, np.float32)
     return base + cover * (np.asarray(over, np.float32) - base)
 

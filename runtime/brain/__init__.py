@@ -1,4 +1,4 @@
-"""A brain as users know it: a network, its config and its lessons, in a file that survives crashes."""
+"""A brain as users know it: a network, its config and its lessons, in a crash-proof file."""
 
 from .brain import UNDO_DEPTH, Brain, Lesson
 from .keeper import KeptBrain

@@ -4,7 +4,7 @@ import hashlib
 import json
 from bisect import bisect_right
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
@@ -82,7 +82,7 @@ class Brain:
                 "Leave --config out, or teach a new brain"
             )
         try:
-            self._reconfigure(replace(self.config, **{kind: skill}))
+            self._reconfigure(self.config.with_skill(kind, skill))
         except GenomeError as error:
             raise ConfigError(f"the [{kind}] config clashes with this brain's: {error}") from error
 
@@ -116,7 +116,7 @@ class Brain:
         """Take back the latest lesson, exactly."""
         if self._ways_back is None:
             raise BrainError(
-                f"no more lessons can be taken back: a brain keeps the way back from its last {UNDO_DEPTH}"
+                f"no more lessons can be taken back: only the latest {UNDO_DEPTH} ever can"
                 if self.lessons
                 else "there is no lesson to take back"
             )

@@ -14,15 +14,12 @@ sim = typer.Typer(no_args_is_help=True, help="Teach or drive the robot on a simu
 sim.command("teach")(campus.teach)
 sim.command("drive")(campus.drive)
 app.add_typer(sim, name="sim")
-for command in (
-    campus.demo,
-    learning.teach,
-    learning.test,
-    brains.inspect,
-    brains.undo,
-    brains.replay,
-):
-    app.command()(command)
+app.command("demo")(campus.demo)
+app.command("teach")(learning.teach)
+app.command("test")(learning.examine)
+app.command("inspect")(brains.inspect)
+app.command("undo")(brains.undo)
+app.command("replay")(brains.replay)
 
 
 def _version(asked: bool) -> None:

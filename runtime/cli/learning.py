@@ -58,12 +58,13 @@ def teach(
         neurons = sum(pupil.network.neurons.values())
         run.report(
             {"neurons": neurons, "steps": steps, "digest": pupil.digest(), **library.losses()},
-            f"{brain} learned from {steps:,} steps, and has {neurons:,} neurons ({neurons - before:,} new).",
+            f"{brain} learned from {steps:,} steps, "
+            f"and has {neurons:,} neurons ({neurons - before:,} new).",
             *library.loss_lines(),
         )
 
 
-def test(
+def examine(
     brain: BrainPath,
     sources: Sources,
     part: Stretch = "0:100%",
@@ -88,7 +89,7 @@ def test(
         for source in library.sources:
             if not any(map(pupil.knows, source.kinds)):
                 raise BrainError(
-                    f"{brain} has never been taught from a source like {source.path}. Teach it first"
+                    f"{brain} has never learned from a source like {source.path}. Teach it first"
                 )
         agent = Agent(pupil, list(filter(pupil.knows, library.kinds)), str(library))
         playback = library.play(teaching=False)

@@ -108,7 +108,7 @@ def session(
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
         terminal.print(
-            f"toddle: {where}{error.strerror or error}. Check the path, its permissions and the disk."
+            f"toddle: {where}{error.strerror or error}. Check the path, permissions and disk."
         )
         raise typer.Exit(2) from None
     finally:

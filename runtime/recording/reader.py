@@ -77,7 +77,7 @@ class Recording:
                         f"{self.path}: its header is damaged. Restore it from a copy"
                     ) from error
                 raise SourceError(
-                    f"{self.path}: from a newer Toddle (format version {version}). Upgrade to open it"
+                    f"{self.path}: from a newer Toddle (format version {version}). Upgrade Toddle"
                 )
             if isinstance(record, Message):
                 break
