@@ -70,7 +70,8 @@ def _read(name: str | Path) -> dict[str, Any]:
         ) from error
 
 
-def _overlay(base: object, changes: object) -> object:
-    if isinstance(base, dict) and isinstance(changes, dict):
-        return base | {key: _overlay(base.get(key), value) for key, value in changes.items()}
+def _overlay(base: object, changes: object, key: str = "") -> object:
+    """Tables merge. An area's `reads` is replaced whole, or nothing could be taken out of it."""
+    if isinstance(base, dict) and isinstance(changes, dict) and key != "reads":
+        return base | {key: _overlay(base.get(key), value, key) for key, value in changes.items()}
     return changes

@@ -1,8 +1,8 @@
 """A skill: how one kind of source meets the brain, and the zones and areas that learn from it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from ..dn_core import Area, Genome, Zone
 from ..effectors.drive import Drive
@@ -118,7 +118,8 @@ class Config:
         return {kind: skill for kind, skill in vars(self).items() if skill is not None}
 
     def with_skill(self, kind: str, skill: Skill) -> "Config":
-        return Config(**vars(self) | {kind: skill})
+        change: dict[str, Any] = {kind: skill}
+        return replace(self, **change)
 
     def genome(self) -> Genome:
         genome = Genome()

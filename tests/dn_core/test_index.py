@@ -1,0 +1,44 @@
+"""The kernels, held to their NumPy twin."""
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from toddle.dn_core import rules
+from toddle.dn_core.index import Index
+
+
+def vectors(random, count, size, kind):
+    if kind == "smooth":  # like pictures, so that most neurons are skipped
+        rows = random.standard_normal((count, 6)) @ random.standard_normal((6, size))
+        return (rows + 0.2 * random.standard_normal((count, size))).astype(np.float32)
+    if kind == "ties":
+        return random.integers(0, 2, (7, size))[random.integers(7, size=count)].astype(np.float32)
+    scales = 10.0 ** random.integers(-15, 15, (count, 1)) * (random.random((count, 1)) > 0.05)
+    return (scales * random.standard_normal((count, size))).astype(np.float32)
+
+
+@settings(max_examples=60)
+@given(
+    neurons=st.sampled_from([1, 9, 300, 900]),
+    fields=st.lists(st.sampled_from([1, 4, 130, 300]), min_size=1, max_size=3),
+    count=st.sampled_from([1, 2, 9, 33]),
+    kind=st.sampled_from(["smooth", "ties", "wild"]),
+    seed=st.integers(0, 2**32),
+)
+def test_the_search_finds_what_a_plain_scan_finds(neurons, fields, count, kind, seed):
+    random = np.random.default_rng(seed)
+    edges, shares = np.cumsum([0, *fields]), random.dirichlet(np.ones(len(fields)))
+    weights, queries = np.split(vectors(random, neurons + 8, edges[-1], kind), [neurons])
+    index = Index(edges, shares, seed)
+    index.update(weights, np.arange(neurons))
+    for query in queries:
+        changed = random.integers(neurons, size=1)
+        weights[changed] += query
+        index.update(weights, changed)
+
+        found, matches = index.rank(weights, query, np.zeros(neurons), count)
+
+        expected, expected_matches = rules.rank(rules.match(weights, query, edges, shares), count)
+        assert found.tolist() == expected.tolist()
+        np.testing.assert_allclose(matches, expected_matches, atol=1e-6)

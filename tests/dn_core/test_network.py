@@ -1,0 +1,147 @@
+import numpy as np
+import pytest
+
+from toddle.dn_core import Area, Genome, GenomeError, InputError, Network, Zone
+
+A, B, C = np.eye(3, dtype=np.float32)
+
+
+def network(**genes):
+    area = Area(**{"reads": {"eye": 1.0}, "writes": ("act",)} | genes)
+    return Network(Genome({"eye": 3}, {"act": Zone(3)}, {"see": area}))
+
+
+def test_it_predicts_before_it_learns_and_acts_on_a_lesson_at_the_next_step():
+    net = network()
+    assert not net.step({"eye": A}, teach={"act": B}).z["act"].any()
+    out = net.step({"eye": A})
+    assert out.z["act"].tolist() == B.tolist()
+    assert (out.winners["see"].tolist(), out.match["see"]) == ([0], 1.0)
+
+
+def test_a_step_with_no_lesson_changes_nothing():
+    net = network()
+    net.step({"eye": A}, teach={"act": B})
+    before = net.digest()
+    net.step({"eye": C})
+    assert net.digest() == before
+
+
+def test_a_neuron_becomes_the_mean_of_what_it_has_won():
+    net = network(recruit_below=0.5)
+    for eye in ([1, 0.2, 0], [1, 0, 0.4], [1, 0.1, 0.2]):
+        net.step({"eye": eye}, teach={"act": A})
+    np.testing.assert_allclose(net.weights("see", "eye"), [[1, 0.1, 0.2]], rtol=1e-6)
+
+
+@pytest.mark.parametrize("genes", [{}, {"capacity": 1}, {"recruit_below": 0.5}, {"winners": 8}])
+def test_one_correction_overrules_a_long_habit(genes):
+    net = network(**genes)
+    for _ in range(500):
+        net.step({"eye": A}, teach={"act": B})
+    net.step({"eye": A}, teach={"act": C})
+    assert net.step({"eye": A}).z["act"].tolist() == C.tolist()
+
+
+def test_a_full_area_adapts_and_says_so(caplog):
+    net = network(capacity=2)
+    for eye in (A, B, C, C):
+        net.step({"eye": eye}, teach={"act": eye})
+    assert net.neurons == {"see": 2}
+    assert net.step({"eye": C}).z["act"].tolist() == C.tolist()
+    assert caplog.text.count("is full") == 1
+
+
+def test_a_continuous_zone_gives_back_the_value_that_was_taught():
+    zone = Zone(5, span=(-1, 1))
+    net = Network(Genome({"eye": 3}, {"turn": zone}, {"see": Area({"eye": 1.0}, ("turn",))}))
+    net.step({"eye": A}, teach={"turn": zone.encode(0.37)})
+    assert zone.decode(net.step({"eye": A}).response["turn"]) == pytest.approx(0.37)
+
+
+@pytest.mark.parametrize(
+    ("x", "teach", "cause"),
+    [
+        ({"eye": [1, 0]}, {"act": A}, "takes 3 values"),
+        ({"eye": [1, np.nan, 0]}, {"act": A}, "NaN"),
+        ({"eye": [1, 1e39, 0]}, {"act": A}, "too large"),
+        ({"eye": ["a", "b", "c"]}, {"act": A}, "real numbers"),
+        ({"ear": A}, {"act": A}, "no X port 'ear'"),
+        ({"eye": C}, {"dance": A}, "no Z zone 'dance'"),
+        ({"eye": C}, {"act": [0, np.inf, 0]}, "'act' was given NaN"),
+    ],
+)
+def test_bad_input_is_named_and_changes_nothing(x, teach, cause):
+    net = network()
+    net.step({"eye": A}, teach={"act": B})
+    before = {name: array.copy() for name, array in net.whole().items()}
+    with pytest.raises(InputError, match=cause):
+        net.step(x, teach)
+    np.testing.assert_equal(net.whole(), before)
+
+
+def test_weights_cannot_be_written_from_outside():
+    net = network()
+    net.step({"eye": A}, teach={"act": B})
+    with pytest.raises(ValueError, match="read-only"):
+        net.weights("see", "eye")[0] = 0
+
+
+def test_an_extension_sleeps_without_its_port_and_adds_its_vote_with_it():
+    net = network()
+    net.step({"eye": A}, teach={"act": B})
+    net.extend(Genome({"ear": 3}, y={"hear": Area({"ear": 1.0}, ("act",))}))
+    net.step({"ear": C}, teach={"act": C})
+    assert net.neurons == {"see": 1, "hear": 1}
+    assert net.step({"eye": A}).response["act"].tolist() == [0, 1, 0]
+    assert net.step({"eye": A, "ear": C}).response["act"].tolist() == [0, 1, 1]
+
+
+def test_links_to_an_untaught_zone_change_only_with_learn():
+    zones = {"act": Zone(3), "say": Zone(3)}
+    net = Network(Genome({"eye": 3}, zones, {"see": Area({"eye": 1.0}, ("act", "say"))}))
+    net.step({"eye": A}, teach={"act": A, "say": [0.6, 0.4, 0]})
+    net.step({"eye": A}, teach={"act": A})
+    assert net.links("see", "say")[0] == pytest.approx([0.6, 0.4, 0])
+    net.step({"eye": A}, learn=True)
+    assert net.links("see", "say")[0] == pytest.approx([0.8, 0.2, 0])
+
+
+def test_an_area_reads_another_as_it_fired_in_the_step_before():
+    areas = {"see": Area({"eye": 1.0}, ("act",)), "recall": Area({"see": 1.0}, ("before",))}
+    net = Network(Genome({"eye": 3}, {"act": Zone(3), "before": Zone(3)}, areas))
+    for last, eye in zip((C, A, B, C), (A, B, C, A), strict=True):
+        net.step({"eye": eye}, teach={"act": eye, "before": last})
+    net.step({"eye": B})
+    assert net.step({"eye": A}).z["before"].tolist() == B.tolist()
+
+
+def test_an_area_that_writes_a_port_predicts_its_next_value():
+    net = network(writes=("eye",))
+    for eye in (A, B, C, A):
+        net.step({"eye": eye}, learn=True)
+    assert net.step({"eye": B}).x["eye"].tolist() == C.tolist()
+
+
+def test_reset_forgets_the_context_and_keeps_the_lessons():
+    net = network(reads={"eye": 1.0, "act": 1.0})
+    net.step({"eye": A}, teach={"act": B})
+    net.step({"eye": A}, teach={"act": C})
+    net.reset()
+    assert [net.step({"eye": A}).z["act"].argmax() for _ in range(2)] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: Zone(3, winners=4),
+        lambda: Area({"eye": 0.0}),
+        lambda: Area({"eye": 1.0}, writes="act"),
+        lambda: Genome({"eye": 3}, {"eye": Zone(3)}),
+        lambda: network(reads={"nose": 1.0}),
+        lambda: network().extend(Genome({"eye": 4})),
+    ],
+)
+def test_an_impossible_genome_is_refused(build):
+    with pytest.raises(GenomeError):
+        build()

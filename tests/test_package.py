@@ -1,0 +1,69 @@
+"""The product as a user installs it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from support import ROOT
+from support.cli import COMMAND
+
+FOLDERS = ("config", "dn_core", "effectors", "runtime", "sensors", "sim")
+
+
+def sources(root):
+    files = (path for folder in FOLDERS for path in (root / folder).rglob("*") if path.is_file())
+    return {str(path.relative_to(root)) for path in files if "__pycache__" not in path.parts}
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """A folder that holds the unpacked wheel."""
+    work = tmp_path_factory.mktemp("wheel")
+    skipped = shutil.ignore_patterns(".*", "build", "out", "*.egg-info", "__pycache__")
+    tree = shutil.copytree(ROOT, work / "tree", ignore=skipped)
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", tree], check=True)
+    with zipfile.ZipFile(next(tree.glob("dist/*.whl"))) as wheel:
+        wheel.extractall(work / "site")
+    return work / "site"
+
+
+def run(folder, *arguments, path):
+    environment = os.environ | {"PYTHONPATH": str(path)}
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_the_demo_works_from_the_wheel_which_holds_the_whole_tree(installed, tmp_path):
+    assert sources(installed / "toddle") == sources(ROOT)
+
+    done = run(tmp_path, "demo", "--json", path=installed)
+
+    assert done.returncode == 0, done.stderr
+    result = json.loads(done.stdout)
+    noon, dusk, blind = (
+        sum(route["arrived"] and not route["interventions"] for route in result[name])
+        for name in ("routes", "dusk_routes", "blind_routes")
+    )
+    assert (noon >= 9, dusk >= 8, blind <= 2) == (True, True, True), (noon, dusk, blind)
+    assert all(route["metres"] >= max(100, route["seconds"]) for route in result["routes"])
+    page = (tmp_path / "out/report.html").read_text()
+    assert f"{noon} of 10" in page
+    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
+
+
+def test_without_pybullet_the_campus_says_how_to_get_it_and_the_rest_runs(tmp_path, tub):
+    (tmp_path / "pybullet.py").write_text("raise ImportError")
+    done = run(tmp_path, "demo", path=tmp_path)
+    assert (done.returncode, "pip install pybullet" in done.stderr) == (2, True)
+    assert run(tmp_path, "teach", "a.brain", tub, path=tmp_path).returncode == 0
+
+
+def test_help_does_not_wait_for_numba(tmp_path):
+    (tmp_path / "numba.py").write_text("raise SystemExit('imported')")
+    done = run(tmp_path, "--help", path=tmp_path)
+    assert (done.returncode, "teach" in done.stdout) == (0, True)
