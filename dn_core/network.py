@@ -133,6 +133,19 @@ class Network:
         """The patch from a newborn to this network. Use it before the next step."""
         return self._patch(self.age, Neurons.whole) | self._context()
 
+    def whole_later(self) -> Callable[[], Arrays]:
+        """A way for another thread to copy `whole` as it is now, while steps go on."""
+        now = {"age": np.array(self.age, np.int64)} | self._context()
+        copiers = {name: area.neurons.whole_later() for name, area in self._areas.items()}
+        return lambda: (
+            now
+            | {
+                f"y/{name}/{key}": array
+                for name, copy in copiers.items()
+                for key, array in copy().items()
+            }
+        )
+
     def take_changes(self) -> Arrays:
         """The patch from the last call to the present."""
         return self._patch(self.age, Neurons.take_changes) | self._context()

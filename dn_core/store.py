@@ -1,9 +1,12 @@
 """A network on disk: one safetensors file, checked by a hash and replaced atomically."""
 
+import errno
 import hashlib
 import json
 import os
-import stat
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,45 +30,55 @@ class Stored(NamedTuple):
     network: Network
     notes: dict[str, Any]  # the caller's own, such as the settings of its senses
     attachments: Arrays
-    checksum: str
 
 
-def save(
-    network: Network,
-    path: str | Path,
-    notes: dict[str, Any] | None = None,
-    attachments: Arrays | None = None,
-) -> str:
-    """Write the network, context included, and return the file's checksum.
+def save(network: Network, path: str | Path, notes: dict[str, Any] | None = None) -> None:
+    """Write the network, context included."""
+    write(Path(path), network.genome, network.whole(), notes or {}, {})
 
-    Whenever the process dies, `path` holds either all of the old file or all of the new.
-    """
-    path = Path(path).resolve()
-    arrays = {f"network/{name}": array for name, array in network.whole().items()}
-    arrays |= {f"attached/{name}": array for name, array in (attachments or {}).items()}
-    about = json.dumps(
-        {"genome": asdict(network.genome), "notes": notes or {}}, default=np.generic.item
-    )
+
+def write(
+    path: Path, genome: Genome, whole: Arrays, notes: dict[str, Any], attachments: Arrays
+) -> None:
+    """Whenever the process dies, `path` holds either all of the old file or all of the new."""
+    arrays = {f"network/{name}": array for name, array in whole.items()}
+    arrays |= {f"attached/{name}": array for name, array in attachments.items()}
+    about = json.dumps({"genome": asdict(genome), "notes": notes}, default=np.generic.item)
     checksum = _checksum(about, arrays)
     header = {"format": FORMAT, "version": str(VERSION), "about": about, "checksum": checksum}
-    draft = path.with_name(f"{path.name}.saving")
+    with replacing(path) as draft:
+        try:
+            safetensors.numpy.save_file(arrays, draft, header)
+        except SafetensorError as error:
+            raise OSError(errno.EIO, str(error), str(path)) from error
+
+
+@contextmanager
+def replacing(path: Path, like: Path | None = None) -> Iterator[Path]:
+    """Lends the path of a draft, which takes the file's place once it is whole.
+
+    It gets the permissions of `like`, or of the file. Drafts have a folder of their own, so
+    that whatever a crash leaves there is swept away by the next.
+    """
+    path = path.resolve()
+    drafts, like = path.with_name(f"{path.name}.saving"), like or path
+    drafts.mkdir(0o700, exist_ok=True)
     try:
-        with draft.open("wb") as file:
-            if path.exists():
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
-            file.write(safetensors.numpy.save(arrays, header))
-            file.flush()
+        (draft := drafts / "draft").touch()
+        mode = (like if like.exists() else draft).stat().st_mode
+        yield draft
+        with draft.open("rb+") as file:
             os.fsync(file.fileno())
+        draft.chmod(mode)
         draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        shutil.rmtree(drafts, ignore_errors=True)
     if os.name == "posix":  # the rename lasts through a power cut once its folder is synced
         folder = os.open(path.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
             os.close(folder)
-    return checksum
 
 
 def load(path: str | Path) -> Stored:
@@ -92,7 +105,7 @@ def load(path: str | Path) -> Stored:
             f"{path}: not a Toddle brain, or a damaged one ({error}). "
             "Restore it from a copy, or give another path"
         ) from error
-    return Stored(network, about["notes"], under("attached/", arrays), header["checksum"])
+    return Stored(network, about["notes"], under("attached/", arrays))
 
 
 def _check_format(path: str | Path, header: dict[str, str]) -> None:

@@ -3,7 +3,8 @@
 import hashlib
 import json
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from copy import deepcopy
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -49,17 +50,24 @@ class Brain:
         brain._read(Path(path))
         return brain
 
-    def save(self, path: str | Path) -> str:
-        """Write it whole, and return the file's checksum."""
-        ways_back = self._all_ways_back()
+    def save(self, path: str | Path) -> None:
+        """Write it whole."""
+        self._writer(Path(path), journal.new_checkpoint(), self.network.whole)()
+
+    def _writer(
+        self, path: Path, checkpoint: str, whole: Callable[[], Arrays]
+    ) -> Callable[[], None]:
+        """The job of writing it as it is now."""
+        ways_back, genome = self._all_ways_back(), self.network.genome
         notes = {
+            "checkpoint": checkpoint,
             "config": asdict(self.config),
             "lessons": [asdict(lesson) for lesson in self.lessons],
-            "names": self.names,
+            "names": deepcopy(self.names),
             "undoable": len(ways_back),
         }
         undo = {f"undo/{n}/{k}": a for n, patch in enumerate(ways_back) for k, a in patch.items()}
-        return store.save(self.network, path, notes, undo)
+        return lambda: store.write(path, genome, whole(), notes, undo)
 
     def equip(self, kinds: Collection[str], config: Config | None = None) -> None:
         """Make sure of a skill for each kind of source: the config's, its own, or the preset's."""
@@ -162,22 +170,22 @@ class Brain:
         self.config, self.network = config, network
         self._resume([kept(patch) for patch in ways_back])
 
-    def _read(self, path: Path) -> bool:
-        """Take on the file and its journal. Returns whether the journal added anything."""
+    def _read(self, path: Path) -> str | None:
+        """Take on the file and its journal. Returns its checkpoint if the file had it all."""
         # The journal is opened first. If a writer saves in between, the newer file has it all.
         with journal.opened(path) as file:
-            self.network, notes, attachments, checksum = store.load(path)
+            self.network, notes, attachments = store.load(path)
             self.config = configs.parse(notes.get("config", {}), str(path))
             self.lessons = [Lesson(**lesson) for lesson in notes.get("lessons", [])]
             self.names = notes.get("names", {})
             self._resume(
                 [under(f"undo/{n}/", attachments) for n in range(notes.get("undoable", 0))]
             )
-            recovered = False
-            for event, patch in journal.entries(file, checksum):
+            checkpoint: str | None = notes.get("checkpoint")
+            for event, patch in journal.entries_after(file, checkpoint):
                 self._relive(event, patch)
-                recovered = True
-        return recovered
+                checkpoint = None
+        return checkpoint
 
     def _relive(self, event: journal.Event, patch: Arrays) -> None:
         match event:
@@ -188,3 +196,5 @@ class Brain:
                 Brain.begin_lesson(self, source, time)
             case {"event": "undo"}:
                 Brain.undo(self)
+            case {"event": "config", "config": tables}:
+                Brain._reconfigure(self, configs.parse(tables, "the journal"))

@@ -3,7 +3,9 @@
 import logging
 import time
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -17,7 +19,7 @@ from .brain import Brain, Lesson
 log = logging.getLogger(__name__)
 
 JOURNAL_EVERY_S = 0.25
-MIN_CHECKPOINT_BYTES = 64 * 2**20  # a journal is folded in once it outgrows this and the file
+MIN_FOLD_BYTES = 64 * 2**20  # a journal is folded in once it outgrows this and the file
 RETRY_S = 10.0
 
 
@@ -28,7 +30,11 @@ class KeptBrain(Brain):
 
     def __init__(self) -> None:
         super().__init__()
+        self._checkpoint: str | None = None  # the file's, while a journal can follow on from it
         self._journal: journal.Writer | None = None
+        self._new_configs: list[journal.Event] = []  # they wait for a lesson that needs them
+        self._saver = ThreadPoolExecutor(1)
+        self._saving: Future[None] | None = None
         self._unsaved = False  # the file alone is behind
         self._due = 0.0  # when to write next
         self._kept_age = 0
@@ -56,7 +62,8 @@ class KeptBrain(Brain):
             brain = cls()
             brain.path = path
             if real.exists():
-                brain._unsaved = brain._read(path)
+                brain._checkpoint = brain._read(path)
+                brain._unsaved = brain._checkpoint is None and journal.path_of(path).exists()
             brain.network.take_changes()
             brain._kept_age = brain.network.age
             try:
@@ -82,15 +89,15 @@ class KeptBrain(Brain):
         return lesson
 
     def become(self, other: Brain) -> None:
-        self._end_journal()  # so the next write is of the whole brain
+        self._end_journal()
         super().become(other)
         self._unsaved, self._kept_age = True, self.network.age
         self.network.take_changes()
 
     def _reconfigure(self, config: Config) -> None:
         self._record_learning()
-        self._end_journal()  # so the next write is of the whole brain
         super()._reconfigure(config)
+        self._new_configs.append({"event": "config", "config": asdict(config)})
 
     def _record_learning(self) -> None:
         if self.network.age != self._kept_age:
@@ -99,14 +106,18 @@ class KeptBrain(Brain):
     def _record(self, event: journal.Event, patch: Arrays | None = None) -> None:
         """Put a change on disk. If the disk fails, teaching goes on in memory."""
         self._unsaved, self._kept_age = True, self.network.age
-        self._due = time.monotonic() + JOURNAL_EVERY_S
+        configs, self._new_configs = self._new_configs, []
         try:
-            if self._journal:
+            if self._checkpoint is None:  # there is no file for a journal to follow on from
+                self._writer(self.path, name := journal.new_checkpoint(), self.network.whole)()
+                self._checkpoint, self._journal = name, journal.Writer(self.path, name)
+            else:
+                self._journal = self._journal or journal.Writer(self.path, self._checkpoint)
+                for config in configs:
+                    self._journal.append(config)
                 self._journal.append(event, patch)
-                if self._journal.size < max(MIN_CHECKPOINT_BYTES, self.path.stat().st_size):
-                    return
-            self._end_journal()
-            self._journal = journal.Writer(self.path, self.save(self.path))
+                self._fold(self._journal)
+            self._due = time.monotonic() + JOURNAL_EVERY_S
         except OSError as error:
             self._end_journal()
             self._due = time.monotonic() + RETRY_S
@@ -114,11 +125,25 @@ class KeptBrain(Brain):
                 "%s cannot be written (%s). Free some space now.", self.path, error.strerror
             )
 
+    def _fold(self, entries: journal.Writer) -> None:
+        """Keep the journal short, by writing the brain's file anew on another thread."""
+        if self._saving and self._saving.done():
+            saved, self._saving = self._saving, None
+            saved.result()
+            entries.trim()
+        elif not self._saving and entries.size > max(MIN_FOLD_BYTES, self.path.stat().st_size):
+            entries.checkpoint(name := journal.new_checkpoint())
+            job = self._writer(self.path, name, self.network.whole_later())
+            self._saving = self._saver.submit(job)
+
     def _end_journal(self) -> None:
+        """After this, the next write is of the whole brain."""
+        if self._saving:
+            wait([self._saving])
         if self._journal:
             with suppress(OSError):  # a failed append leaves a torn entry, which readers skip
                 self._journal.close()
-        self._journal = None
+        self._checkpoint = self._journal = self._saving = None
 
     def _close(self) -> None:
         self._record_learning()

@@ -49,3 +49,15 @@ def test_a_newer_format_and_a_foreign_file_are_told_apart(tmp_path, monkeypatch)
         load(tmp_path / "new.brain")
     with pytest.raises(BrainError, match="not a Toddle brain"):
         load(tmp_path / "model.brain")
+
+
+def test_a_late_copy_is_of_the_moment_at_which_it_was_asked_for():
+    net, copy = Network(GENOME), Network(GENOME)
+    live(net, 0, 300)
+    net.mark()
+    live(net, 1, 20)
+    then, whole = net.digest(), net.whole_later()
+    net.apply(net.way_back())
+    live(net, 2, 60)
+    copy.apply(whole())
+    assert copy.digest() == then != net.digest()

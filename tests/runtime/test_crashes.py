@@ -93,3 +93,20 @@ def test_a_full_disk_ends_the_recording_and_harms_neither_brain_nor_loop(tmp_pat
     replayed = toddle("replay", recording)
     assert replayed["cut"]
     assert 0 < replayed["ticks"] < 120
+
+
+def test_a_new_skill_is_recovered_with_its_lesson(tmp_path, tub, monkeypatch):
+    monkeypatch.setattr(keeper, "JOURNAL_EVERY_S", 0)
+    toddle("teach", path := tmp_path / "a.brain", tub, "--part", "0:5%")
+    with KeptBrain.open(path) as brain:
+        brain.equip(["things"])
+        Agent(brain, ["things"]).tick(Senses(frame(0)), Guidance(teach={"thing": "line"}))
+        recovered = Brain.load(path)
+    assert (recovered.digest(), recovered.config) == (brain.digest(), brain.config)
+
+
+def test_a_journal_is_never_applied_to_another_brain(tmp_path, tub):
+    victim.kill(tmp_path / "a.brain", 0.6)
+    digest = toddle("teach", tmp_path / "b.brain", tub)["digest"]
+    shutil.copy(tmp_path / "b.brain", tmp_path / "a.brain")
+    assert toddle("inspect", tmp_path / "a.brain")["digest"] == digest

@@ -1,5 +1,6 @@
 """Teaches a brain until it is killed, and says how far it has got. `kill` is the other side."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -10,12 +11,12 @@ import numpy as np
 
 from toddle.effectors.guidance import Guidance
 from toddle.runtime.agent import Agent
-from toddle.runtime.brain import Brain, KeptBrain, keeper
+from toddle.runtime.brain import Brain, KeptBrain, journal
 from toddle.sensors.senses import Senses
 
 
 def teach(path):
-    keeper.MIN_CHECKPOINT_BYTES = 0  # so that many kills land in a save
+    journal.Writer.size = sys.maxsize  # it saves all the time, so that many kills land in a save
     with KeptBrain.open(path) as brain:
         brain.equip(["tub"])
         agent = Agent(brain, ["tub"])
@@ -34,6 +35,7 @@ def kill(path, after_s):
     It fails unless the brain opens in a state that it was once in.
     """
     before = Brain.load(path) if path.exists() else Brain()
+    shutil.rmtree(drafts := path.with_name(f"{path.name}.saving"), ignore_errors=True)
     log = path.with_suffix(".log")
     with (
         log.open("w") as file,
@@ -45,7 +47,7 @@ def kill(path, after_s):
         time.sleep(after_s)
         victim.kill()
     steps = [line.split() for line in log.read_text().split("\n")[:-1]]
-    saving = path.with_name(f"{path.name}.saving").exists()
+    saving = drafts.exists()
 
     brain = Brain.load(path)
     digests = {before.network.age: before.digest()} | {int(age): d for _, age, d in steps}
