@@ -43,15 +43,29 @@ def parse(tables: dict[str, Any], origin: str) -> Config:
     try:
         return _Checked.model_validate({"config": tables}).config
     except ValidationError as error:
-        faults = []
-        for fault in error.errors():
-            key = ".".join(map(str, fault["loc"][1:]))
-            unknown = fault["type"] == "unexpected_keyword_argument"
-            cause = "no such key" if unknown else fault["msg"].removeprefix("Value error, ")
-            faults.append(f"{key}: {cause}" if key else cause)
         raise ConfigError(
-            f"{origin}: {'; '.join(faults)}. The keys are in docs/config.md"
+            f"{origin}: {explained(error)}. The keys are in docs/config.md"
         ) from error
+
+
+def explained(error: ValidationError) -> str:
+    """Each fault's key and cause."""
+    faults = []
+    for fault in error.errors():
+        key = ".".join(map(str, fault["loc"])).removeprefix("config").removeprefix(".")
+        unknown = fault["type"] in ("unexpected_keyword_argument", "extra_forbidden")
+        cause = "no such key" if unknown else fault["msg"].removeprefix("Value error, ")
+        faults.append(f"{key}: {cause}" if key else cause)
+    return "; ".join(faults)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    if path.stat().st_size > MAX_BYTES:
+        raise ConfigError(f"{path}: over {MAX_BYTES:,} bytes, too large to be a config")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise ConfigError(f"{path}: not valid TOML in UTF-8 ({error}). Mend it") from error
 
 
 def _read(name: str | Path) -> dict[str, Any]:
@@ -60,14 +74,7 @@ def _read(name: str | Path) -> dict[str, Any]:
         raise ConfigError(
             f"{name}: no such config. Give a TOML file, or one of {', '.join(presets())}"
         )
-    if path.stat().st_size > MAX_BYTES:
-        raise ConfigError(f"{name}: over {MAX_BYTES:,} bytes, too large to be a config")
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise ConfigError(
-            f"{name}: not valid TOML in UTF-8 ({error}). Mend it and try again"
-        ) from error
+    return read_toml(path)
 
 
 def _overlay(base: object, changes: object, key: str = "") -> object:

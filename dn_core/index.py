@@ -88,6 +88,15 @@ class Index:
         return np.ascontiguousarray((span @ rotation).T, np.float32)
 
 
+def compile_kernels() -> None:
+    """Have Numba compile, or load, every kernel now rather than in some later step."""
+    weights = np.eye(MIN_NEURONS, MIN_VALUES, dtype=np.float32)
+    for count in (1, MIN_NEURONS):
+        index = Index(np.array([0, MIN_VALUES]), np.ones(1), 0)
+        index.update(weights[:count], np.arange(count))
+        index.rank(weights[:count], weights[0], np.zeros(count), 1)
+
+
 def _sketches(values: int, rank: int, whole: type[np.signedinteger]) -> Table:
     shapes = {"coarse": (rank // 4,), "fine": (rank - rank // 4,)}
     layout = {name: (np.float32, shapes.get(name, ())) for name in Sketch._fields}

@@ -18,3 +18,4 @@ class Guidance:
     lesson: str | None = None  # what is learned from here on is a new lesson, from this source
     undo: bool = False  # take back the latest lesson first
     skills: Sequence[str] | None = None  # which of the skills in use attend; by default, all
+    top_speed: float = 1.0  # the cap on throttle, whoever drives; 0 holds the robot still

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ..dn_core import BrainError
+from ..dn_core.index import compile_kernels
 from ..effectors.drive import Drive
 from ..effectors.guidance import Guidance
 from ..sensors.senses import Image, Senses
@@ -26,8 +27,7 @@ class Pilot:
             )
         self._agent = Agent(loaded, ["tub"])
         self.strange = False  # whether the last picture made it stop
-        self.run(np.eye(64, 192, dtype=np.uint8).reshape(64, 64, 3))  # compile before the car moves
-        self.run(None)
+        compile_kernels()  # before the car moves
 
     def run(self, rgb: Image | None) -> Drive:
         """Steering and throttle, each from −1 to 1, for a uint8 RGB picture of any size.

@@ -79,10 +79,9 @@ class Scorer:
             self._close_item()
         self._item, self._truth = moment.item, moment.truth
         self.strange += tick.strange
-        for thought in tick.thoughts.values():
-            for zone, answer in thought.answers.items():
-                if zone not in self._answers or answer.confidence > self._answers[zone].confidence:
-                    self._answers[zone] = answer
+        for zone, answer in tick.answers.items():
+            if zone not in self._answers or answer.confidence > self._answers[zone].confidence:
+                self._answers[zone] = answer
 
     def finish(self) -> dict[str, dict[str, float]]:
         self._close_item()

@@ -17,7 +17,7 @@ QUIETEST_DB = -88.0
 RISE_DB = 5.0  # above the room's noise, to count as sound
 CLEAR_DB = 9.0  # an utterance must get this far above it
 PAUSE_FRAMES = 10  # a gap this long ends an utterance; a stop consonant's is shorter
-SHORTEST_FRAMES, LONGEST_FRAMES = 4, 90
+SHORTEST_FRAMES, LONGEST_FRAMES = 4, 80
 TAIL_DB = 35.0  # this far below an utterance's peak is its echo or a breath
 
 TILT_DB = 12.0  # speech fades toward the high bands, so they are raised by up to this

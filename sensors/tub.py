@@ -7,12 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-import numpy as np
-import PIL.Image
-
 from .senses import Image, SourceError
+from .video import picture
 
-MAX_PIXELS = 4096 * 4096
 AUTOPILOT_MODES = ("local", "local_angle")  # the recorded stick was not steering the car
 
 
@@ -34,15 +31,7 @@ class Tub:
 
     def picture(self, record: Record) -> Image | None:
         """A record's picture, or None if it turns out to be damaged."""
-        try:
-            with PIL.Image.open(
-                self.folder / "images" / record.image, formats=["JPEG", "PNG"]
-            ) as image:
-                if image.width * image.height <= MAX_PIXELS:
-                    return np.asarray(image.convert("RGB"))
-        except (OSError, SyntaxError, PIL.Image.DecompressionBombError):
-            pass
-        return None
+        return picture(self.folder / "images" / record.image)
 
     def _manifest(self) -> tuple[list[str], set[int]]:
         """A manifest is five JSON lines, and the last lists the catalogs and deleted records."""

@@ -45,14 +45,14 @@ class Campus:
         position = self.paths.nodes(data="position_m")
         return np.array([(position[a], position[b]) for a, b in self.paths.edges])
 
-    def nearest_centre(self, point_m: Points) -> Points:
-        """The closest point on any centre line."""
+    def nearest_line(self, point_m: Points) -> tuple[Points, Points]:
+        """The closest point on any centre line, and a vector along the line there."""
         share, distance_m = nearest_on(self.segments[:, 0], self.segments[:, 1], point_m)
         start, end = self.segments[best := distance_m.argmin()]
-        return np.asarray(start + share[best] * (end - start))
+        return start + share[best] * (end - start), end - start
 
     def distance_to_path_m(self, point_m: Points) -> float:
-        return math.dist(point_m, self.nearest_centre(point_m))
+        return math.dist(point_m, self.nearest_line(point_m)[0])
 
     @cached_property
     def ends(self) -> list[int]:

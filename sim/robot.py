@@ -33,11 +33,12 @@ class Pose(NamedTuple):
 class Robot:
     """Moved only by its two wheels, unless it is picked up with `place`."""
 
-    def __init__(self, world: World, *, blind: bool = False) -> None:
+    def __init__(self, world: World, *, blind: bool = False, tick_s: float = TICK_S) -> None:
+        self.tick_s = tick_s
         self._world, self._bullet, self._blind = world, world.bullet, blind
         self._body = self._bullet.loadURDF(str(Path(__file__).with_name("robot.urdf")))
         self._random = np.random.default_rng([world.campus.seed, 3])
-        self._gps = Gps(self._random, TICK_S)
+        self._gps = Gps(self._random, tick_s)
         self._fresh = True
 
     def sense(self) -> Senses:
@@ -62,7 +63,7 @@ class Robot:
             targetVelocities=[spin * (1 + lead), spin * (1 - lead)],
             forces=[TORQUE_N_M] * 2,
         )
-        self._world.advance(TICK_S)
+        self._world.advance(self.tick_s)
         if self._world.gui:
             position, heading_rad = self.pose
             behind_deg = math.degrees(heading_rad) - 90

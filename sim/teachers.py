@@ -61,7 +61,7 @@ class Instructor:
             aim = route.point(ahead_m)
         else:  # the GPS has yet to say "arrived": carry on along the path
             forward = np.array([math.cos(heading_rad), math.sin(heading_rad)])
-            aim = self._course.campus.nearest_centre(position + LOOK_AHEAD_M * forward)
+            aim, _ = self._course.campus.nearest_line(position + LOOK_AHEAD_M * forward)
         east, north = aim - position
         bearing_rad = math.atan2(north, east) - heading_rad
         curvature = 2 * math.sin(bearing_rad) / math.hypot(east, north)

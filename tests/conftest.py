@@ -1,6 +1,10 @@
+import shutil
+
 import pytest
 from hypothesis import settings
-from support import SHARED
+from playwright.sync_api import sync_playwright
+from support import SHARED, showroom
+from support.live import write_video
 from support.tubs import write_tub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -18,3 +22,17 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the public data sets; docs/measurements.md says where to get them")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def duck_video(tmp_path_factory):
+    frames = showroom.show(showroom.OBJECTS["duck"], [showroom.room(0)] * 30, 0)
+    return write_video(tmp_path_factory.mktemp("video") / "duck.avi", frames)
+
+
+@pytest.fixture
+def chromium():
+    if not (path := shutil.which("chromium")):
+        pytest.skip("needs Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=flags)

@@ -7,6 +7,7 @@ from ...config import Driving, Hearing, Naming
 from ...dn_core import InputError
 from ...effectors.drive import STOP
 from ...effectors.guidance import Guidance, Value
+from ...effectors.safety import capped
 from ...sensors.senses import Senses
 from ..brain import Brain
 from .driver import Driver
@@ -71,7 +72,8 @@ class Agent:
         own = next((thought.drive for thought in thoughts.values() if thought.drive), STOP)
         number, self._ticks = self._ticks, self._ticks + 1
         neurons, began = self.brain.network.neurons, pupil.lessons_begun > lessons
-        return Tick(number, senses, guidance, thoughts, guidance.drive or own, neurons, began)
+        drive = capped(guidance.drive or own, guidance.top_speed)
+        return Tick(number, senses, guidance, thoughts, drive, neurons, began)
 
     @property
     def teachable(self) -> list[str]:

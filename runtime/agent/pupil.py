@@ -74,8 +74,11 @@ class Pupil:
         else:
             preferred = np.linspace(*genes.span, genes.size)
             agreeing = response[abs(preferred - value) <= preferred[1] - preferred[0]].sum()
-        said = self.brain.names[zone][int(value) - NAMED[zone]] if zone in NAMED else value
-        return Answer(said, float(agreeing / response.sum()))
+        if zone not in NAMED:
+            return Answer(value, float(agreeing / response.sum()))
+        names, shares = self.brain.names[zone], (response / response.sum())[NAMED[zone] :].tolist()
+        name, votes = names[int(value) - NAMED[zone]], dict(zip(names, shares, strict=False))
+        return Answer(name, votes[name], votes)
 
     def writers(self, zone: str, areas: Collection[str]) -> list[str]:
         return [area for area in areas if zone in self.brain.network.genome.y[area].writes]

@@ -1,6 +1,8 @@
 """What observers get: all that happened in one tick, and no way into the network."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ...dn_core import Output
@@ -13,6 +15,7 @@ from ...sensors.senses import Senses
 class Answer(NamedTuple):
     value: Value
     confidence: float  # the share of the winners' votes that agree with it
+    votes: Mapping[str, float] = MappingProxyType({})  # each name's share, in a zone of names
 
 
 class Memory(NamedTuple):
@@ -47,11 +50,13 @@ class Tick:
     began_lesson: bool
 
     @property
+    def answers(self) -> dict[str, Answer]:
+        """The network's own, for each zone that it has one for."""
+        return {z: a for thought in self.thoughts.values() for z, a in thought.answers.items()}
+
+    @property
     def predicted(self) -> dict[str, Value]:
-        """The network's own answer for each zone that it has one for."""
-        return {
-            z: a.value for thought in self.thoughts.values() for z, a in thought.answers.items()
-        }
+        return {zone: answer.value for zone, answer in self.answers.items()}
 
     @property
     def strange(self) -> bool:

@@ -120,16 +120,20 @@ class Brain:
         """How many lessons can be taken back."""
         return 0 if self._ways_back is None else len(self._ways_back) + 1
 
-    def undo(self) -> Lesson:
-        """Take back the latest lesson, exactly."""
-        if self._ways_back is None:
+    def check_undo(self) -> None:
+        """Raise a BrainError unless there is a lesson that can be taken back."""
+        if not self.undoable:
             raise BrainError(
                 f"no more lessons can be taken back: only the latest {UNDO_DEPTH} ever can"
                 if self.lessons
                 else "there is no lesson to take back"
             )
+
+    def undo(self) -> Lesson:
+        """Take back the latest lesson, exactly."""
+        self.check_undo()
         self.network.apply(self.network.way_back())
-        self._resume(self._ways_back)
+        self._resume(self._ways_back or [])
         lesson = self.lessons.pop()
         self.names = {zone: self.names[zone][:count] for zone, count in lesson.names.items()}
         return lesson

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ... import __version__
-from . import brains, campus, learning
+from . import brains, campus, learning, live
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 sim = typer.Typer(no_args_is_help=True, help="Teach or drive the robot on a simulated campus.")
@@ -15,11 +15,13 @@ sim.command("teach")(campus.teach)
 sim.command("drive")(campus.drive)
 app.add_typer(sim, name="sim")
 app.command("demo")(campus.demo)
+app.command("live")(live.live)
 app.command("teach")(learning.teach)
 app.command("test")(learning.examine)
 app.command("inspect")(brains.inspect)
 app.command("undo")(brains.undo)
 app.command("replay")(brains.replay)
+app.command("doctor")(live.doctor)
 
 
 def _version(asked: bool) -> None:

@@ -17,3 +17,9 @@ Record = Annotated[
 Publish = Annotated[
     str | None, Option(metavar="tcp://127.0.0.1:PORT", help="Publish each tick over ZeroMQ.")
 ]
+Port = Annotated[
+    int | None,
+    Option(metavar="N", min=0, max=65_535, help="The page's port; 0 takes any free one."),
+]
+Lan = Annotated[bool, Option("--lan", help="Serve the page to your network too, over HTTPS.")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]

@@ -46,6 +46,7 @@ class Session:
     record: Path | None
     publish: str | None
     signalled: int = 0
+    on_warning: Callable[[str], None] | None = None  # besides the terminal
 
     def run(
         self,
@@ -94,7 +95,7 @@ def session(
 ) -> Iterator[Session]:
     """Bad input leaves with one message and status 2."""
     current = Session(as_json, brain, record, publish)
-    log, handler = logging.getLogger("toddle"), _Warnings()
+    log, handler = logging.getLogger("toddle"), _Warnings(current)
     log.addHandler(handler)
     before = {n: signal.signal(n, current._note_signal) for n in (signal.SIGINT, signal.SIGTERM)}
     try:
@@ -118,8 +119,14 @@ def session(
 
 
 class _Warnings(logging.Handler):
+    def __init__(self, current: Session) -> None:
+        super().__init__()
+        self._session = current
+
     def emit(self, record: logging.LogRecord) -> None:
         terminal.print(record.getMessage(), style="yellow")
+        if self._session.on_warning:
+            self._session.on_warning(record.getMessage())
 
 
 def _bar() -> progress.Progress:

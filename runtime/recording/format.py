@@ -30,6 +30,7 @@ JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot 
         "drive": "array",
         "lesson": "string",
         "undo": "boolean",
+        "top_speed": "number",
     },
     "/network": {
         "tick": "integer",

@@ -31,10 +31,9 @@ def _y(tick: Tick) -> Message:
 
 
 def _z(tick: Tick) -> Message:
-    answers = {z: a for thought in tick.thoughts.values() for z, a in thought.answers.items()}
     fields: dict[str, object] = {
         "predicted": tick.predicted,
-        "confidence": {zone: answer.confidence for zone, answer in answers.items()},
+        "confidence": {zone: answer.confidence for zone, answer in tick.answers.items()},
         "states": {kind: thought.state for kind, thought in tick.thoughts.items()},
         "imposed": dict(tick.guidance.impose),
         "taught": dict(tick.guidance.teach),

@@ -4,6 +4,10 @@ import cv2
 import numpy as np
 import pybullet_data
 
+from toddle.effectors.guidance import Guidance
+from toddle.runtime.agent import Agent
+from toddle.runtime.brain import Brain
+from toddle.sensors.senses import Senses
 from toddle.sim.bullet import Bullet
 
 WIDTH, HEIGHT = 160, 120
@@ -69,3 +73,19 @@ def show(model, rooms, seed):
             frame += held[..., 3:] * (held[..., :3] - frame)
         yield np.clip(frame + random.normal(0, 3, frame.shape), 0, 255).astype(np.uint8)
     bullet.disconnect()
+
+
+def accuracy(seed):
+    """Each object is shown for five seconds in one room, then tried in eight others."""
+    brain = Brain()
+    brain.equip(["things"])
+    agent, right = Agent(brain, ["things"]), []
+    for number, (name, model) in enumerate(OBJECTS.items()):
+        for frame in show(model, [room([seed, 0])] * 150, [seed, number, 0]):
+            agent.tick(Senses(frame), Guidance(teach={"thing": name}))
+    for number, (name, model) in enumerate(OBJECTS.items()):
+        for frame in show(model, [room([seed, 1 + n // 5]) for n in range(40)], [seed, number, 1]):
+            right.append(
+                agent.tick(Senses(frame, fresh=True), Guidance()).predicted["thing"] == name
+            )
+    return np.mean(right)

@@ -1,0 +1,1 @@
+"""Pages that the running process serves to a browser, and the guard at their door."""

@@ -1,0 +1,59 @@
+// What the console and the phone's page share. Users' words only ever reach `textContent`.
+
+const token = new URLSearchParams(location.search).get("token");
+
+export const $ = (selector, root = document) => root.querySelector(selector);
+export const stamp = (template) => $(`#${template}`).content.firstElementChild.cloneNode(true);
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
+export function write(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Show an element with this text, or hide it if there is none. */
+export function say(element, text) {
+  element.hidden = !text;
+  write(element, text || "");
+}
+
+/** Give a parent one child for each item, keeping those that it has so that focus stays put. */
+export function fill(parent, items, make, update) {
+  while (parent.children.length > items.length) parent.lastElementChild.remove();
+  while (parent.children.length < items.length) parent.append(make());
+  items.forEach((item, place) => update(parent.children[place], item, place));
+}
+
+export async function call(path, { query = {}, body, waitMs = 3000 } = {}) {
+  const response = await fetch(`api/${path}?${new URLSearchParams({ token, ...query })}`, {
+    method: body === undefined ? "GET" : "POST",
+    body,
+    signal: AbortSignal.timeout(waitMs),
+  });
+  if (response.status === 403) throw new Error(await response.text());
+  return response.json();
+}
+
+/** Call `down` when a button is pressed, by pointer or keyboard, and `up` when it is let go. */
+export function holdable(button, down, up) {
+  const isPress = (event) => event.key === " " || event.key === "Enter";
+  button.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    button.setPointerCapture(event.pointerId);
+    down();
+  });
+  button.addEventListener("keydown", (event) => {
+    if (!isPress(event)) return;
+    event.preventDefault();
+    if (!event.repeat) down();
+  });
+  button.addEventListener("keyup", (event) => isPress(event) && up());
+  for (const end of ["pointerup", "pointercancel", "blur"]) button.addEventListener(end, () => up());
+  button.addEventListener("contextmenu", (event) => event.preventDefault());
+  // A screen reader clicks without pressing.
+  button.addEventListener("click", (event) => {
+    if (event.detail) return;
+    down();
+    up();
+  });
+}

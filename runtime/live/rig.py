@@ -1,0 +1,60 @@
+"""A rig: the devices and plug-ins of one run. They are never part of the brain."""
+
+import importlib
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from ...config import ConfigError
+from ...config.loading import explained, read_toml
+
+
+class Plugin(BaseModel, extra="allow"):
+    """A user's own part. `use` is "package.module:Name", which is called with the other keys."""
+
+    use: str = Field(pattern=r"^\w[\w.]*:\w+$")
+
+    def make(self) -> Any:
+        module, name = self.use.split(":")
+        try:
+            return getattr(importlib.import_module(module), name)(**self.model_extra or {})
+        except (ImportError, AttributeError, TypeError) as error:
+            raise ConfigError(
+                f"--rig: {self.use} cannot be made ({error}). Check its table"
+            ) from error
+
+
+class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
+    camera: str | None = None
+    mic: str | None = None
+    robot: str | None = None
+    commands: str | None = None
+    max_speed: float | None = Field(None, gt=0, le=1)
+    body: Plugin | None = None
+    teacher: Plugin | None = None
+    observers: list[Plugin] = []
+
+    @classmethod
+    def load(cls, path: Path | None, **options: object) -> "Rig":
+        """What the file says, unless an option says otherwise. Modules beside it can be used."""
+        tables = read_toml(path) if path else {}
+        if path:
+            sys.path.append(str(path.resolve().parent))
+            for device in ("camera", "mic"):
+                if isinstance(name := tables.get(device), str) and (path.parent / name).is_file():
+                    tables[device] = str(path.parent / name)
+        try:
+            rig = cls.model_validate(tables | {k: v for k, v in options.items() if v is not None})
+        except ValidationError as error:
+            raise ConfigError(
+                f"{path or 'options'}: {explained(error)}. See docs/robots.md"
+            ) from error
+        if sum(map(bool, (rig.camera, rig.robot, rig.body))) > 1:
+            raise ConfigError(
+                "--camera, --robot and a rig's [body] each give the picture. Keep one"
+            )
+        if rig.camera == rig.mic == "none":
+            raise ConfigError("--camera none with --mic none leaves nothing to sense. Give one")
+        return rig

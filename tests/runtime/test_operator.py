@@ -1,0 +1,141 @@
+"""Who may do what to a live robot, on a clock that the test holds."""
+
+import json
+import threading
+
+import pytest
+from support.cli import eventually
+from support.listening import joined, say
+from support.tubs import frame
+
+from toddle.effectors.drive import STOP, Drive
+from toddle.runtime.agent import Agent
+from toddle.runtime.brain import Brain
+from toddle.runtime.live.brake import Halt
+from toddle.runtime.live.commands import Plain, Refusal, Teach
+from toddle.runtime.live.operator import Operator
+from toddle.sensors.senses import Senses
+
+AHEAD = {"steering": 0.0, "throttle": 1.0}
+SCENE = frame(0)
+
+
+class Bench:
+    def __init__(self):
+        self.brain, self.now = Brain(), 0.0
+        self.brain.equip(["tub", "words"])
+        self.agent = Agent(self.brain, ["tub", "words"])
+        self.operator = Operator(self.agent, 0.3, now=lambda: self.now)
+
+    def do(self, do, who="ann", **fields):
+        self.operator.obey((Teach if fields else Plain)(do=do, who=who, **fields))
+
+    def tick(self, count=1, camera=SCENE, sound=None):
+        for _ in range(count):
+            self.now += 1 / 30
+            senses = Senses(camera, sound)
+            self.operator(tick := self.agent.tick(senses, self.operator.guide(senses)))
+        return tick.drive
+
+    def drive(self, ticks, values=AHEAD):
+        for _ in range(ticks):
+            self.do("teach", values=values)
+            self.tick()
+        self.do("release")
+
+    def speak(self, word, seed):
+        stream, _ = joined([say(word, seed)], 0.001)
+        return [self.tick(sound=stream[at : at + 533]) for at in range(0, len(stream), 533)][-1]
+
+
+@pytest.fixture
+def bench():
+    bench = Bench()
+    bench.drive(5)
+    return bench
+
+
+def test_let_go_it_drives_on_under_the_cap(bench):
+    assert bench.tick(30) == pytest.approx(Drive(0, 0.3))
+
+
+def test_a_taught_brain_does_not_move_until_it_is_told_to(bench):
+    bench.operator = Operator(bench.agent, 0.2, now=lambda: bench.now)
+    assert bench.tick(30) == STOP
+    bench.do("go")
+    assert bench.tick().throttle == 0.2
+
+
+def test_a_driving_teacher_who_goes_quiet_stops_it_within_half_a_second(bench):
+    bench.do("teach", values=AHEAD, seconds=60)
+    assert bench.tick(3) != STOP
+    assert bench.tick(11) == STOP == bench.tick(60)
+    assert bench.operator.brake.halt is Halt.LINK
+
+
+def test_no_picture_stops_even_a_teacher_and_a_long_loss_waits_for_go(bench):
+    bench.do("teach", values=AHEAD)
+    assert bench.tick(camera=None) == STOP
+    bench.do("release")
+    assert bench.tick() != STOP
+    bench.tick(90, camera=None)
+    assert bench.tick() == STOP
+
+
+def test_one_teacher_has_control_but_anybody_may_stop(bench):
+    with pytest.raises(Refusal, match="ann has control"):
+        bench.do("teach", who="bob", values=AHEAD)
+    bench.do("stop", who="bob")
+    with pytest.raises(Refusal, match="told to stop"):
+        bench.do("teach", values=AHEAD)
+    assert bench.tick() == STOP
+    bench.do("take", who="bob")
+    bench.do("go", who="bob")
+    assert bench.tick() != STOP
+    bench.tick(100)
+    assert bench.operator.holder is None
+
+
+def test_a_frozen_brain_can_be_driven_and_learns_nothing(bench):
+    digest = bench.brain.digest()
+    bench.do("freeze")
+    bench.do("teach", values={"steering": 1.0, "throttle": 0.1})
+    assert (bench.tick(), bench.brain.digest()) == (Drive(1, 0.1), digest)
+
+
+def test_an_unbroken_stretch_is_one_lesson_and_undo_waits_for_the_tick(bench):
+    bench.tick(5)
+    bench.drive(5)
+    digest = bench.brain.digest()
+    bench.tick(60)
+    bench.drive(5, {"steering": 1.0, "throttle": 0.2})
+    assert [lesson.source for lesson in bench.brain.lessons] == ["ann: driving"] * 2
+
+    ask = bench.operator.inbox.ask
+    asking = threading.Thread(target=ask, args=[json.dumps({"do": "undo", "who": "ann"}).encode()])
+    asking.start()
+    eventually(lambda: bench.tick() and not asking.is_alive())
+    assert bench.brain.digest() == digest
+
+
+def test_a_second_of_correction_overrules_minutes_of_habit(bench):
+    for seed in range(2_000):
+        bench.do("teach", values={"steering": -0.8, "throttle": 0.3})
+        bench.tick(camera=frame(0, seed % 50))
+    for seed in range(50, 80):
+        bench.do("teach", values={"steering": 0.8, "throttle": 0.3})
+        bench.tick(camera=frame(0, seed))
+    bench.do("release")
+    assert bench.tick(5, camera=frame(0, 99)).steering > 0.6
+
+
+def test_taught_words_command_the_robot_but_never_lift_a_teachers_stop(bench):
+    for word in ("stop", "go", "left"):
+        bench.do("teach", values={"word": word}, seconds=60)
+        assert [bench.speak(word, seed).throttle for seed in range(3)] == pytest.approx([0.3] * 3)
+        bench.do("release")
+    assert bench.speak("stop", 7) == STOP
+    assert bench.speak("go", 7) != STOP
+    assert bench.speak("left", 7).steering == -1
+    bench.do("stop")
+    assert bench.speak("go", 8) == STOP
