@@ -35,6 +35,10 @@ def load(name: str | Path) -> Config:
             if base not in presets() or kind not in _read(base):
                 raise ConfigError(f"{name}: {kind}.base must name a preset with a [{kind}] table")
             tables[kind] = _overlay(_read(base)[kind], table)
+        elif (
+            kind in presets() and isinstance(table, dict) and "y" not in table and "z" not in table
+        ):
+            raise ConfigError(f'{name}: [{kind}] is only a part. Add base = "{kind}" to it')
     return parse(tables, str(name))
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..dn_core import Area, Genome, Zone
+from ..effectors.dodge import Dodge
 from ..effectors.drive import Drive
 from ..sensors.cochlea import Cochlea
 from ..sensors.fovea import Fovea
 from ..sensors.retina import Retina
 from ..sensors.route import Direction
 from ..sensors.speech import DelayLine
+from ..sensors.windows import PLACES, Windows
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Driving(Skill):
 
     retina: Retina = field(default_factory=Retina)
     gist: Retina = field(default_factory=lambda: Retina(width=12, height=9, luminance=0.15))
+    windows: Windows | None = None  # with these it has attention
     smoothing: float = 0.0  # the share of the last tick's steering that is kept
     # By area: a best match below this share of its usual one makes the scene strange.
     doubt: dict[str, float] = field(default_factory=dict)
@@ -50,10 +53,17 @@ class Driving(Skill):
                 )
         for action in Drive._fields:
             self._need(action, continuous=True)
+        if self.windows:
+            for zone in ("place", "type", *Dodge._fields):
+                self._need(zone, continuous=zone in Dodge._fields)
+            sizes = {"place": PLACES, "scale": 2, "alarm": 1, "direction": len(Direction)}
+            if any(zone not in self.z or self.z[zone].size != n for zone, n in sizes.items()):
+                raise ValueError(f"attention needs zones of these sizes: {sizes}")
 
     @property
     def senses(self) -> dict[str, int]:
-        return {"view": self.retina.size, "gist": self.gist.size}
+        local = {"windows": self.windows.size} if self.windows else {}
+        return {"view": self.retina.size, "gist": self.gist.size, **local}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from .index import Index
 from .lateral import QUIET, Firing, LateralField
 from .neurons import Neurons
 from .rules import Ids
-from .table import Arrays
+from .table import Arrays, Layout
 
 PERFECT = 1 - 1e-6  # a match that no newborn could beat
 
@@ -24,6 +24,7 @@ class Contest(NamedTuple):
     lateral: Mapping[str, Firing]
     firing: Firing
     matches: Vector
+    window: int = 0  # the one attended to, in a local area
 
     @property
     def best(self) -> float:
@@ -45,28 +46,33 @@ class LivingArea:
         total = sum(genes.reads[source] for source in sorted(genes.reads))
         self._shares = {source: weight / total for source, weight in genes.reads.items()}
         self._fields = sorted(source for source in genes.reads if source not in genome.y)
-        self._edges = np.cumsum([0, *map(genome.size, self._fields)], dtype=np.int64)
+        self._edges = np.cumsum([0, *(self._width(genome, field) for field in self._fields)])
         self._lateral = {
             source: LateralField(source, genome.y[source].winners)
             for source in sorted(genes.reads.keys() & genome.y.keys())
         }
 
-        layout = {"weights": (np.float32, (int(self._edges[-1]),)), "age": (np.int64, ())}
+        layout: Layout = {"weights": (np.float32, (int(self._edges[-1]),)), "age": (np.int64, ())}
         for target in genes.writes:
             layout[f"links/{target}"] = np.float32, (genome.size(target),)
             layout[f"evidence/{target}"] = np.float64, ()
-        self.neurons = Neurons(
-            layout | {k: v for field in self._lateral.values() for k, v in field.layout.items()}
-        )
+        for field in self._lateral.values():
+            layout.update(field.layout)
+        self.neurons = Neurons({**layout, **self._own_columns()})
         self._index = Index(self._edges, np.array([self._shares[f] for f in self._fields]), seed)
 
     @property
     def full(self) -> bool:
         return self.neurons.count >= self.genes.capacity
 
-    def compete(self, signals: Mapping[str, Vector], lateral: Mapping[str, Firing]) -> Contest:
+    def compete(
+        self,
+        signals: Mapping[str, Vector],
+        lateral: Mapping[str, Firing],
+        taught: Mapping[str, Vector],
+    ) -> Contest:
         """Find the winners for these ports and zones, and the firing of the step before."""
-        pattern = np.concatenate([QUIET.rates, *(signals[field] for field in self._fields)])
+        pattern = self._pattern(signals)
         extra = np.zeros(self.neurons.count)
         for source, field in self._lateral.items():
             extra += self._shares[source] * field.cosine(self.neurons, lateral[source])
@@ -90,11 +96,11 @@ class LivingArea:
         Returns the neurons that learned, and whether a newborn was called for.
         """
         cut = [self._cut_links(contest, zone, lessons[zone]) for zone in mistaken]
-        novel = not self.neurons.count or contest.best < self.genes.recruit_below
+        novel = not len(contest.matches) or contest.best < self.genes.recruit_below
         recruit = novel or not all(cut)
         if recruit and not self.full:
             firing = Firing(np.array([self.neurons.count], np.int64), np.ones(1, np.float32))
-            self.neurons.resize(self.neurons.count + 1)
+            self._bear(contest)
         else:
             active = contest.firing.rates > 0
             firing = Firing(contest.firing.neurons[active], contest.firing.rates[active])
@@ -105,7 +111,7 @@ class LivingArea:
         table["age"][learners] += 1
         rates = firing.rates * rules.learning_rate(table["age"][learners])
         table["weights"][learners] = rules.adapt(table["weights"][learners], contest.pattern, rates)
-        self._index.update(table["weights"], learners)
+        self._reindex(learners)
         for source, field in self._lateral.items():
             for neuron, rate in zip(learners, rates, strict=True):
                 field.adapt(table, neuron, contest.lateral[source], rate)
@@ -121,6 +127,22 @@ class LivingArea:
         self.neurons.touch(neurons)
         evidence[neurons] += rates
         links[neurons] = rules.adapt(links[neurons], pattern, rates / evidence[neurons])
+
+    def _pattern(self, signals: Mapping[str, Vector]) -> Vector:
+        return np.concatenate([QUIET.rates, *(signals[field] for field in self._fields)])
+
+    def _width(self, genome: Genome, source: str) -> int:
+        """How many weights a neuron has from a port or zone."""
+        return genome.size(source)
+
+    def _own_columns(self) -> Layout:
+        return {}
+
+    def _bear(self, contest: Contest) -> None:
+        self.neurons.resize(self.neurons.count + 1)
+
+    def _reindex(self, changed: Ids) -> None:
+        self._index.update(self.neurons["weights"], changed)
 
     def _cut_links(self, contest: Contest, zone: str, taught: Vector) -> bool:
         """After a mistake, unlink the winners that a newborn could not overrule.
@@ -161,7 +183,7 @@ class LivingArea:
     def apply(self, patch: Arrays) -> None:
         """Take on a patch of `Neurons`."""
         self.neurons.apply(patch)
-        self._index.update(self.neurons["weights"], patch["rows"])
+        self._reindex(patch["rows"])
 
     def weights(self, source: str, counts: Mapping[str, int]) -> Vector:
         """The weights from one thing that the area reads, one row a neuron."""

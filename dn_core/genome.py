@@ -85,13 +85,17 @@ class Zone:
 
 @dataclass(frozen=True)
 class Area:
-    """A Y area: neurons that compete to match what it `reads`, and predict what it `writes`."""
+    """A Y area: neurons that compete to match what it `reads`, and predict what it `writes`.
+
+    One that `attends` with a zone of places is an area of local neurons: see `local.py`.
+    """
 
     reads: Mapping[str, float]
     writes: tuple[str, ...] = ()
     capacity: int = 20_000
     winners: int = 1
     recruit_below: float = 0.9998
+    attends: str | None = None
 
     def __post_init__(self) -> None:
         if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):
@@ -139,6 +143,17 @@ class Genome:
             for target in area.writes:
                 if target not in {*self.x, *self.z}:
                     raise GenomeError(f"area {name!r} writes {target!r}: no port or zone")
+            if area.attends is not None:
+                self._check_local(name, area, area.attends)
+
+    def _check_local(self, name: str, area: Area, zone: str) -> None:
+        ports = [self.x[source] for source in area.reads if source in self.x]
+        if zone not in self.z or zone not in area.writes or area.reads.keys() & self.y.keys():
+            raise GenomeError(
+                f"area {name!r} must write the zone that it attends with, and read no area"
+            )
+        if len(ports) != 1 or ports[0] % self.z[zone].size:
+            raise GenomeError(f"area {name!r} must read one port, with a window for each {zone!r}")
 
     def size(self, name: str) -> int:
         """How many values a port or zone has."""

@@ -95,6 +95,7 @@ def compile_kernels() -> None:
         index = Index(np.array([0, MIN_VALUES]), np.ones(1), 0)
         index.update(weights[:count], np.arange(count))
         index.rank(weights[:count], weights[0], np.zeros(count), 1)
+    kernels.scan_windows(weights, np.ones(1), np.zeros(1, np.int32), 0, weights, 0, 1)
 
 
 def _sketches(values: int, rank: int, whole: type[np.signedinteger]) -> Table:

@@ -99,6 +99,39 @@ def scan(
 
 
 @kernel
+def scan_windows(
+    weights: Vector,
+    inverse: Doubles,
+    seen: NDArray[np.int32],
+    start: int,
+    windows: Vector,
+    only: int,
+    count: int,
+) -> tuple[Ids, Vector]:
+    """For each window, or for `only` one, the best of the neurons that see it.  → (p, count)
+
+    A neuron's weights from its window begin at `start`. Only those from cells that fire are read.
+    Places left over hold neuron −1.
+    """
+    best = np.full((len(windows), count), -1, np.int64)
+    matches = np.full((len(windows), count), -np.inf, np.float32)
+    cells = [
+        np.flatnonzero(windows[p] if only in (-1, p) else windows[p, :0])
+        for p in range(len(windows))
+    ]
+    lengths = np.array([np.sqrt(_dot(window, window)) for window in windows])
+    for i, p in enumerate(seen):
+        if only < 0 or p == only:
+            product = 0.0
+            for j in cells[p]:
+                product += np.float64(weights[i, start + j]) * windows[p, j]
+            match = np.float32(product * inverse[i] / lengths[p] if lengths[p] else inverse[i] == 0)
+            if match > matches[p, -1]:
+                _enter(best[p], matches[p], i, match)
+    return best, matches
+
+
+@kernel
 def search(
     weights: Vector,
     inverse: Doubles,

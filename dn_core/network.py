@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from .area import Contest, LivingArea
 from .genome import Genome, Vector
 from .lateral import QUIET, Firing
+from .local import LocalArea
 from .neurons import Neurons
 from .rules import Ids
 from .table import Arrays
@@ -60,7 +61,7 @@ class Network:
         taught = self._checked(teach or {}, self.genome.z, "Z zone")
         signals = sensed | self._z
         contests = {
-            name: area.compete(signals, self._y)
+            name: area.compete(signals, self._y, taught)
             for name, area in self._areas.items()
             if area.ports <= sensed.keys()
         }
@@ -96,9 +97,10 @@ class Network:
         self.genome = genome
         for name, zone in genome.z.items():
             self._z.setdefault(name, np.zeros(zone.size, np.float32))
-        for name in genome.y:
+        for name, genes in genome.y.items():
             if name not in self._areas:
-                self._areas[name], self._y[name] = LivingArea(name, genome, self._seed), QUIET
+                kind = LocalArea if genes.attends else LivingArea
+                self._areas[name], self._y[name] = kind(name, genome, self._seed), QUIET
 
     @property
     def neurons(self) -> dict[str, int]:

@@ -1,13 +1,12 @@
 """Per-neuron arrays that grow together."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 Arrays = dict[str, NDArray[Any]]
-Layout = Mapping[str, tuple[DTypeLike, tuple[int, ...]]]
+Layout = dict[str, tuple[DTypeLike, tuple[int, ...]]]
 
 GROWTH = 1.25
 

@@ -1,11 +1,12 @@
 """A teacher's hand on the motor side: all that it may do in one tick."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from .drive import Drive
 
 Value = float | str
+NOTHING = "nothing"  # the name for no thing
 
 
 @dataclass(frozen=True)
@@ -18,4 +19,8 @@ class Guidance:
     lesson: str | None = None  # what is learned from here on is a new lesson, from this source
     undo: bool = False  # take back the latest lesson first
     skills: Sequence[str] | None = None  # which of the skills in use attend; by default, all
+    glances: Sequence[Mapping[str, Value]] = ()  # what is at other places than the one attended to
     top_speed: float = 1.0  # the cap on throttle, whoever drives; 0 holds the robot still
+
+    def taught(self, zones: Collection[str]) -> dict[str, Value]:
+        return {zone: value for zone, value in self.teach.items() if zone in zones}

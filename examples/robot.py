@@ -31,5 +31,7 @@ try:
             drive(reply["steering"], reply["throttle"])
         except zmq.Again:  # only the robot can stop itself when the link is down
             drive(0, 0)
+except KeyboardInterrupt:
+    print("stopping")
 finally:
     drive(0, 0)

@@ -1,9 +1,10 @@
-"""What a brain, source or recording holds, as facts and as lines to read."""
+"""What a brain, source, recording, track or map holds, as facts and as lines to read."""
 
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from ..sensors import osm, tracks
 from ..sensors.senses import SourceError
 from .brain import Brain
 from .recording import is_recording
@@ -16,7 +17,9 @@ def describe(path: Path) -> dict[str, Any]:
     if path.is_file() and path.name != "manifest.json":
         if path.suffix == ".mcap" or (path.stat().st_size and is_recording(path)):
             return RecordingSource(path, WHOLE).describe()
-        return _brain(Brain.load(path))
+        if path.suffix.lower() in osm.SUFFIXES:
+            return _map(osm.Map.read(path))
+        return _track(tracks.read(path)) if tracks.is_track(path) else _brain(Brain.load(path))
     source = open_source(path)
     return source.describe() | {
         "skipped": source.skipped.total(),
@@ -35,6 +38,17 @@ def lines(facts: dict[str, Any]) -> list[str]:
         headings = {name: name for name in facts["lessons"][0]}
         listed += ["", *map(row, [headings, *facts["lessons"]])]
     return listed
+
+
+def _track(fixes: list[tracks.Fix]) -> dict[str, Any]:
+    places = [fix.place for fix in fixes if fix.place]
+    ends = {"first": list(places[0]), "last": list(places[-1])}
+    return {"kind": "track", "fixes": len(places), "void_fixes": len(fixes) - len(places), **ends}
+
+
+def _map(chart: osm.Map) -> dict[str, Any]:
+    counts = {"ways": len(chart.stretches), "buildings": len(chart.buildings)}
+    return {"kind": "map", "middle": list(chart.middle), **counts}
 
 
 def _brain(brain: Brain) -> dict[str, Any]:

@@ -45,8 +45,9 @@ def recall(brain: Brain, kind: str, memory: Memory) -> Recalled:
 def _painters(skill: object) -> dict[str, Callable[[Vector], Image]]:
     """How to draw each of a skill's senses, the most telling first."""
     match skill:
-        case Driving(retina=retina, gist=gist):
-            return {"view": retina.picture, "gist": gist.picture}
+        case Driving(retina=retina, gist=gist, windows=windows):
+            local = {"windows": windows.picture} if windows else {}
+            return {"view": retina.picture, "gist": gist.picture, **local}
         case Naming(fovea=fovea):
             return {"box": fovea.picture, "shape": fovea.picture}
         case Hearing(line=line):

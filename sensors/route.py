@@ -1,7 +1,7 @@
-"""Routes over a network of paths, and the follower that turns a position into a direction."""
+"""Routes over a network of paths, and the turns on them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -32,6 +32,7 @@ class Direction(IntEnum):
 class Turn(NamedTuple):
     at_m: float
     direction: Direction
+    clear_m: float = math.inf  # how far before it there is no other junction
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,58 +59,56 @@ class Route:
         east, north = self.point(to_m) - self.point(from_m)
         return math.atan2(north, east)
 
-    def locate(self, position_m: ArrayLike, near_m: float) -> tuple[float, float]:
+    def led_in_from(self, position_m: Points) -> "Route":
+        """The same route, with a straight line to its start."""
+        lead_m = math.dist(position_m, self.points[0])
+        turns = tuple(turn._replace(at_m=turn.at_m + lead_m) for turn in self.turns)
+        return Route(np.vstack([position_m, self.points]), turns)
+
+    def bend_rad(self, at_m: float) -> float:
+        """How far it turns to the left around a place."""
+        before = self.heading_rad(at_m - TURN_REACH_M, at_m)
+        return math.remainder(self.heading_rad(at_m, at_m + TURN_REACH_M) - before, math.tau)
+
+    def locate(
+        self, position_m: ArrayLike, near_m: float, reach_m: float = SEARCH_M
+    ) -> tuple[float, float]:
         """The closest place on the stretch around `near_m`, and the distance to it."""
         starts, marks = self.points[:-1], self.marks_m
-        close = (marks[1:] > near_m - SEARCH_M) & (marks[:-1] < near_m + SEARCH_M)
+        near_m = min(max(near_m, 0), self.length_m)
+        close = (marks[1:] > near_m - reach_m) & (marks[:-1] < near_m + reach_m)
         share, distance_m = nearest_on(starts[close], self.points[1:][close], position_m)
-        best = distance_m.argmin()
-        at_m = marks[:-1][close][best] + share[best] * np.diff(marks)[close][best]
-        return float(at_m), float(distance_m[best])
-
-
-def plan(paths: nx.Graph, start: object, goal: object) -> Route:
-    """The shortest route. Nodes have a `position_m`, and edges a `length_m`."""
-    return along(paths, nx.shortest_path(paths, start, goal, weight="length_m"))
+        at_m = marks[:-1][close] + share * np.diff(marks)[close]
+        # Where the route doubles back on itself, it is taken to have gone on, and not back.
+        best = (distance_m + 0.05 * abs(at_m - near_m - 2)).argmin()
+        return float(at_m[best]), float(distance_m[best])
 
 
 def along(paths: nx.Graph, nodes: Sequence[object]) -> Route:
-    """The route through these nodes, with a turn wherever it bends sharply at a junction."""
-    line = Route(np.array([paths.nodes[node]["position_m"] for node in nodes]))
-    turns = []
-    for node, at_m in zip(nodes[1:-1], line.marks_m[1:-1].tolist(), strict=True):
-        if paths.degree[node] > 2:
-            before = line.heading_rad(at_m - TURN_REACH_M, at_m)
-            bend = math.remainder(line.heading_rad(at_m, at_m + TURN_REACH_M) - before, math.tau)
-            if abs(bend) > TURN_RAD:
-                turns.append(Turn(at_m, Direction.LEFT if bend > 0 else Direction.RIGHT))
-    return Route(line.points, tuple(turns))
+    """The route through these nodes. Only at a junction is a bend a turn."""
+    points = np.array([paths.nodes[node]["position_m"] for node in nodes])
+    return turning_at(points, [n for n in range(1, len(nodes) - 1) if paths.degree[nodes[n]] > 2])
 
 
-class Follower:
-    """Follows noisy fixes along a route, and says what comes next."""
+def turning_at(points: Points, junctions: Iterable[int]) -> Route:
+    """A route with a turn at each of these points where it bends sharply.
 
-    TRUST = 0.3  # how far each fix moves the estimate
-
-    def __init__(self, route: Route) -> None:
-        self._route = route
-        self._progress_m = 0.0
-        self._arrived = False
-
-    def direction(self, fix_m: ArrayLike) -> Direction:
-        at_m, _ = self._route.locate(fix_m, self._progress_m)
-        self._progress_m += self.TRUST * (at_m - self._progress_m)
-        self._arrived |= self._progress_m > self._route.length_m - 2.0
-        if self._arrived:
-            return Direction.ARRIVED
-        for turn in self._route.turns:
-            if -ANNOUNCE_M < self._progress_m - turn.at_m < HOLD_M:
-                return turn.direction
-        return Direction.STRAIGHT
+    A turn is announced only after the junction before it, so that it is not taken too soon.
+    """
+    line, turns, passed_m = Route(points), list[Turn](), -math.inf
+    for at_m in line.marks_m[list(junctions)].tolist():
+        bend = line.bend_rad(at_m) if 0 < at_m < line.length_m else 0.0
+        if abs(bend) > TURN_RAD:
+            turn = Turn(at_m, Direction.LEFT if bend > 0 else Direction.RIGHT, at_m - passed_m)
+            again = turns and turns[-1].direction is turn.direction
+            if not (again and at_m - turns[-1].at_m < TURN_REACH_M):  # one corner, mapped as two
+                turns.append(turn._replace(clear_m=max(turn.clear_m - 1, TURN_REACH_M)))
+        passed_m = at_m
+    return Route(points, tuple(turns))
 
 
 def nearest_on(starts: Points, ends: Points, point: ArrayLike) -> tuple[Points, Points]:
     """For each segment, how far along it (0 to 1) the point is closest, and the distance."""
     spans, offsets = ends - starts, np.asarray(point) - starts
-    share = np.clip((offsets * spans).sum(axis=1) / (spans * spans).sum(axis=1), 0, 1)
+    share = np.clip((offsets * spans).sum(axis=1) / ((spans * spans).sum(axis=1) + 1e-12), 0, 1)
     return share, np.linalg.norm(offsets - share[:, None] * spans, axis=1)

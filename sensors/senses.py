@@ -22,6 +22,7 @@ class Senses:
     camera: Image | None = None
     sound: Sound | None = None  # all that was heard since the last tick
     position_m: tuple[float, float] | None = None  # a GPS fix, east and north of the map's origin
+    place: tuple[float, float] | None = None  # a real GPS fix, as latitude and longitude
     speed_m_s: float | None = None  # from the wheels
     fresh: bool = False  # the body was just put down, so what came before is no context
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .senses import Image, SourceError
 from .video import picture
 
+OUT_OF_RANGE = "steering or throttle far beyond ±1"
 AUTOPILOT_MODES = ("local", "local_angle")  # the recorded stick was not steering the car
 
 
@@ -28,6 +29,11 @@ class Tub:
         self.skipped: Counter[str] = Counter()
         catalogs, self._deleted = self._manifest()
         self.records = [record for name in catalogs for record in self._catalog(name)]
+        if self.skipped[OUT_OF_RANGE] > len(self.records) / 10:
+            raise SourceError(
+                f"{folder}: many records have {OUT_OF_RANGE}, so it seems to be in degrees or "
+                "percent. Scale user/angle and user/throttle to run from −1 to 1"
+            )
 
     def picture(self, record: Record) -> Image | None:
         """A record's picture, or None if it turns out to be damaged."""
@@ -79,6 +85,8 @@ class Tub:
             return "no steering or throttle"
         if not all(map(math.isfinite, action)):
             return "no steering or throttle"
+        if max(map(abs, action)) > 1.5:  # some sticks overshoot a little
+            return OUT_OF_RANGE
         image = _file_name(str(fields.get("cam/image_array")))
         path = self.folder / "images" / image
         if not path.is_file():

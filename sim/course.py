@@ -1,22 +1,28 @@
 """A series of routes for the robot to drive, and the referee who scores them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..effectors.drive import Drive
 from ..sensors.route import Points, Route
 from ..sensors.senses import Senses
 from .campus import PATH_WIDTH_M, Campus
 from .robot import TICK_S, Pose, Robot
+from .traffic import Traffic
 
 WRONG_TURN_M = 3.0  # from the route, though still on paving
 GOAL_M = 8.0  # it must come to rest this close to the goal: four times the GPS noise
 AT_REST_M_S = 0.1
-STALL_S, STALL_M = 4.0, 1.0  # less progress than this, for this long
+STALL_S, STALL_M = 4.0, 1.0  # less progress than this, for this long, with nobody crossing
 PUT_BACK_AHEAD_M = 2.0
 MAX_INTERVENTIONS = 5  # then the route is given up
+
+
+Tracks = dict[str, list[Any]]
 
 
 class Intervention(NamedTuple):
@@ -34,6 +40,7 @@ class Attempt:
     metres: float = 0.0  # driven
     seconds: float = 0.0
     arrived: bool = False
+    obstacles: list[Points] = field(default_factory=list)
     interventions: list[Intervention] = field(default_factory=list)
     trails: list[list[Points]] = field(default_factory=list)  # a new one at each putting down
 
@@ -50,6 +57,7 @@ class Attempt:
             "metres": round(self.metres, 1),
             "seconds": round(self.seconds, 1),
             "turns": len(self.route.turns),
+            "obstacles": len(self.obstacles),
             "causes": causes,
         }
 
@@ -57,8 +65,15 @@ class Attempt:
 class Course:
     """The robot as a body for the loop. Its senses end when the last route does."""
 
-    def __init__(self, campus: Campus, robot: Robot, routes: Sequence[Route]) -> None:
+    def __init__(
+        self, campus: Campus, robot: Robot, routes: Sequence[Route], obstacles: float = 0
+    ) -> None:
         self.campus, self.robot, self.routes = campus, robot, routes
+        self.traffic = Traffic(robot, obstacles)
+        self.prelude: Callable[[], Iterator[bool]] = lambda: iter(
+            ()
+        )  # a teacher's, before each route
+        self.waiting = False  # for that to end
         self.attempts: list[Attempt] = []
         self._under_way = False
         self._milestone = (0.0, 0.0)  # progress and time, when it last got somewhere
@@ -76,16 +91,31 @@ class Course:
     def scores(self) -> list[dict[str, object]]:
         return [attempt.score() for attempt in self.attempts]
 
+    def tracks(self) -> Tracks:
+        """What a map of it shows, as plain lists."""
+        attempts = self.attempts
+        lists: Tracks = {
+            "trails": [trail[::5] + trail[-1:] for attempt in attempts for trail in attempt.trails],
+            "starts": [attempt.route.points[0] for attempt in attempts],
+            "goals": [attempt.route.points[-1] for attempt in attempts],
+            "obstacles": [spot for attempt in attempts for spot in attempt.obstacles],
+            "interventions": [spot for attempt in attempts for _, spot in attempt.interventions],
+        }
+        return {kind: [np.round(one, 1).tolist() for one in many] for kind, many in lists.items()}
+
     def sense(self) -> Senses | None:
         if not self._under_way:
             if len(self.attempts) == len(self.routes):
                 return None
             self.attempts.append(Attempt(self.routes[len(self.attempts)]))
+            self.attempt.obstacles = self.traffic.lay(self.attempt.route)
             self._put_down(0.0)
-            self._under_way = True
+            self._under_way, self._prelude = True, self.prelude()
+        self.waiting = next(self._prelude, False)
         return self.robot.sense()
 
     def act(self, drive: Drive) -> None:
+        self.traffic.advance()
         self.robot.act(drive)
         if not self._under_way:
             return
@@ -95,7 +125,11 @@ class Course:
         attempt.metres += moved_m
         attempt.seconds += TICK_S
         attempt.progress_m, attempt.offset_m = attempt.route.locate(position, attempt.progress_m)
-        if attempt.progress_m > self._milestone[0] + STALL_M:
+        if (
+            attempt.progress_m > self._milestone[0] + STALL_M
+            or self.traffic.crossing
+            or self.waiting
+        ):
             self._milestone = attempt.progress_m, attempt.seconds
 
         at_goal = attempt.route.length_m - attempt.progress_m + attempt.offset_m < GOAL_M
@@ -122,6 +156,7 @@ class Course:
     def _put_down(self, at_m: float) -> None:
         attempt, route = self.attempt, self.attempt.route
         at_m = min(at_m, route.length_m - 1)
+        self.traffic.clear_around(route.point(at_m))
         self.robot.place(Pose(route.point(at_m), route.heading_rad(at_m, at_m + 1)))
         attempt.progress_m, attempt.offset_m = at_m, 0.0
         attempt.trails.append([route.point(at_m)])

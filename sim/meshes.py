@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..sensors.route import Points
-from .campus import HALF_SIZE_M, Building, Tree
+from .campus import Building, Tree
 from .textures import TRUNK_RADIUS_M
 
 BAY_M = 3.0  # a wall's texture repeats this often, along and up
@@ -17,18 +17,18 @@ class Quad(NamedTuple):
     uvs: Points  # (4, 2)
 
 
-def ground(tiles: int = 8) -> list[Quad]:
+def ground(half_m: float, tiles: int = 8) -> list[Quad]:
     """One texture over all of the campus."""
     steps = np.linspace(0, 1, tiles + 1)
     patches = [_rectangle(*u, *v) for u in pairwise(steps) for v in pairwise(steps)]
-    return [Quad(np.c_[(2 * uvs - 1) * HALF_SIZE_M, np.zeros(4)], uvs) for uvs in patches]
+    return [Quad(np.c_[(2 * uvs - 1) * half_m, np.zeros(4)], uvs) for uvs in patches]
 
 
 def building(plan: Building) -> list[Quad]:
-    top = plan.height_m
-    quads = [Quad(np.c_[plan.outline, np.full(4, top)], np.zeros((4, 2)))]
+    """Its walls. The roof is out of a robot's sight."""
+    top, quads = plan.height_m, []
     for a, b in pairwise([*plan.outline, plan.outline[0]]):
-        bays = round(float(np.linalg.norm(b - a)) / BAY_M)
+        bays = max(1, round(float(np.linalg.norm(b - a)) / BAY_M))
         corners = np.array([(*a, 0), (*b, 0), (*b, top), (*a, top)])
         quads.append(Quad(corners, _rectangle(0, bays, 0, top / BAY_M)))
     return quads
@@ -41,7 +41,7 @@ def tree(plan: Tree) -> list[Quad]:
         for angle in np.linspace(-1.5, 1.5, 5)
     ]
     bark, leaves = _rectangle(0, 0.9, 0.05, 0.45), _rectangle(0, 0.9, 0.55, 0.95)
-    return _lathe(plan.position_m, trunk, bark) + _lathe(plan.position_m, crown, leaves)
+    return lathe(plan.position_m, trunk, bark) + lathe(plan.position_m, crown, leaves)
 
 
 def arrays(quads: list[Quad]) -> dict[str, list[object]]:
@@ -57,7 +57,7 @@ def arrays(quads: list[Quad]) -> dict[str, list[object]]:
     }
 
 
-def _lathe(centre: Points, profile: list[tuple[float, float]], uvs: Points) -> list[Quad]:
+def lathe(centre: Points, profile: list[tuple[float, float]], uvs: Points) -> list[Quad]:
     """Spin a profile of (radius, height) pairs, from the bottom up, into six sides."""
     spokes = [np.array([np.cos(angle), np.sin(angle)]) for angle in np.linspace(0, 2 * np.pi, 7)]
     quads = []
@@ -66,6 +66,16 @@ def _lathe(centre: Points, profile: list[tuple[float, float]], uvs: Points) -> l
             ring = (a, lower), (b, lower), (b, upper), (a, upper)
             quads.append(Quad(np.array([(*centre + r * spoke, z) for spoke, (r, z) in ring]), uvs))
     return quads
+
+
+def box(low: tuple[float, ...], high: tuple[float, ...], uvs: Points) -> list[Quad]:
+    """The top and the sides, between two opposite corners."""
+    outline = _rectangle(low[0], high[0], low[1], high[1])
+    sides = [
+        np.array([(*a, low[2]), (*b, low[2]), (*b, high[2]), (*a, high[2])])
+        for a, b in pairwise([*outline, outline[0]])
+    ]
+    return [Quad(corners, uvs) for corners in (np.c_[outline, np.full(4, high[2])], *sides)]
 
 
 def _rectangle(left: float, right: float, bottom: float, top: float) -> Points:

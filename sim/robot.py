@@ -10,7 +10,8 @@ from ..effectors.drive import Drive
 from ..sensors.route import Points
 from ..sensors.senses import Image, Senses
 from .gps import Gps
-from .world import World
+from .props import PROPS
+from .world import Thing, World
 
 TICK_S = 0.1
 TOP_SPEED_M_S = 2.0  # at full throttle
@@ -29,13 +30,22 @@ class Pose(NamedTuple):
     position_m: Points
     heading_rad: float  # anticlockwise from east
 
+    def relative(self, point_m: Points) -> tuple[float, float]:
+        """How far ahead a point is, and how far to the left."""
+        (east, north), cos, sin = (
+            point_m - self.position_m,
+            math.cos(self.heading_rad),
+            math.sin(self.heading_rad),
+        )
+        return east * cos + north * sin, north * cos - east * sin
+
 
 class Robot:
     """Moved only by its two wheels, unless it is picked up with `place`."""
 
     def __init__(self, world: World, *, blind: bool = False, tick_s: float = TICK_S) -> None:
         self.tick_s = tick_s
-        self._world, self._bullet, self._blind = world, world.bullet, blind
+        self.world, self._bullet, self._blind = world, world.bullet, blind
         self._body = self._bullet.loadURDF(str(Path(__file__).with_name("robot.urdf")))
         self._random = np.random.default_rng([world.campus.seed, 3])
         self._gps = Gps(self._random, tick_s)
@@ -63,8 +73,8 @@ class Robot:
             targetVelocities=[spin * (1 + lead), spin * (1 - lead)],
             forces=[TORQUE_N_M] * 2,
         )
-        self._world.advance(self.tick_s)
-        if self._world.gui:
+        self.world.advance(self.tick_s)
+        if self.world.gui:
             position, heading_rad = self.pose
             behind_deg = math.degrees(heading_rad) - 90
             self._bullet.resetDebugVisualizerCamera(5, behind_deg, -25, [*position, 0.5])
@@ -88,17 +98,46 @@ class Robot:
     def touching(self) -> bool:
         """Whether it is against anything but the ground."""
         contacts = self._bullet.getContactPoints(self._body)
-        return any(contact[2] != self._world.ground and contact[8] < 0.005 for contact in contacts)
+        return any(contact[2] != self.world.ground and contact[8] < 0.005 for contact in contacts)
+
+    def sights(self, thing: Thing) -> tuple[float, float] | None:
+        """Where a thing's middle is in the picture, across and down, unless it is out of sight.
+
+        This too is the truth, for teachers and scoring only.
+        """
+        eye, axes = self._camera()
+        middle = np.append(thing.position_m, PROPS[thing.kind].middle_m)
+        ahead, left, up = (middle - eye) @ axes
+        depth, rise = (
+            np.array([[1, CAMERA_AIM[2]], [-CAMERA_AIM[2], 1]])
+            @ (ahead, up)
+            / math.hypot(*CAMERA_AIM)
+        )
+        if depth <= 0:
+            return None
+        height = 2 * depth * math.tan(math.radians(CAMERA_FOV_DEG / 2))
+        across, down = 0.5 - left / (height * CAMERA_SIZE[0] / CAMERA_SIZE[1]), 0.5 - rise / height
+        if (
+            0 < across < 1
+            and 0 < down < 1
+            and self._bullet.rayTest(eye, middle)[0][0] in (thing.body, -1)
+        ):
+            return float(across), float(down)
+        return None
+
+    def _camera(self) -> tuple[Points, Points]:
+        """Where it is, and the robot's axes as columns."""
+        position, facing = self._bullet.getBasePositionAndOrientation(self._body)
+        axes = np.reshape(self._bullet.getMatrixFromQuaternion(facing), (3, 3))
+        return position + axes @ CAMERA_MOUNT_M, axes
 
     def _look(self) -> Image:
         shape = (*CAMERA_SIZE[::-1], 3)
         if self._blind:
             return np.zeros(shape, np.uint8)
-        position, facing = self._bullet.getBasePositionAndOrientation(self._body)
-        axes = np.reshape(self._bullet.getMatrixFromQuaternion(facing), (3, 3))
-        eye = position + axes @ CAMERA_MOUNT_M
-        rgb = self._world.photograph(
+        eye, axes = self._camera()
+        rgb = self.world.photograph(
             eye, eye + axes @ CAMERA_AIM, axes[:, 2], CAMERA_SIZE, CAMERA_FOV_DEG
         )
-        noise = self._world.light.noise * self._random.standard_normal(shape, np.float32)
+        noise = self.world.light.noise * self._random.standard_normal(shape, np.float32)
         return np.asarray(np.clip(rgb + noise, 0, 255), np.uint8)

@@ -5,13 +5,14 @@ easiest thing on a campus to miss, so lessons wind through as many as they can.
 """
 
 from collections import Counter
+from itertools import islice
 
 import numpy as np
 
 from ..sensors.route import Route, along
 from .campus import Campus
 
-LENGTH_M = (140, 175)  # ten such routes take under 20 minutes
+LENGTH_M = (130, 152)  # ten such routes take under 20 minutes
 OFFERS = 400
 SIDE_TURNING = 2.0  # what one is worth, beside a turn that the path forces
 REPEAT = 0.4  # what a turn is worth, each time that it is taken again
@@ -24,6 +25,7 @@ def syllabus(campus: Campus, count: int) -> list[Route]:
     random = np.random.default_rng([campus.seed, 5])
     walks = (_walk(campus, random) for _ in range(OFFERS))
     offers = [_offer(campus, nodes) for nodes in walks if nodes]
+    offers = offers or [(route, []) for route in islice(campus.routes(), count)]
     taken: Counter[Manoeuvre] = Counter()
 
     def worth(offer: tuple[Route, list[Manoeuvre]]) -> float:
@@ -39,9 +41,13 @@ def syllabus(campus: Campus, count: int) -> list[Route]:
 
 def _walk(campus: Campus, random: np.random.Generator) -> list[int]:
     """A wander that never turns back, cut at the last place where a route may end."""
+    if not campus.ends:
+        return []
     nodes = [campus.ends[random.integers(len(campus.ends))]]
     while len(nodes) < LENGTH_M[1]:  # nodes are about a metre apart
         ways = [node for node in campus.paths[nodes[-1]] if node not in nodes[-2:]]
+        if not ways:  # a dead end
+            break
         nodes.append(ways[random.integers(len(ways))] if len(ways) > 1 else ways[0])
     ends = set(campus.ends)
     while nodes[-1] not in ends:

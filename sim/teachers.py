@@ -4,12 +4,16 @@ import math
 
 import numpy as np
 
+from ..effectors.dodge import Dodge, dodged
 from ..effectors.drive import STOP, Drive
 from ..effectors.guidance import Guidance
-from ..sensors.route import Direction, Follower
+from ..sensors.follower import Follower
+from ..sensors.route import Direction
 from ..sensors.senses import Senses
 from .course import Attempt, Course
+from .pointer import Pointer
 from .robot import TICK_S, TIGHTEST_TURN_M
+from .showing import show
 
 LOOK_AHEAD_M = 2.8
 CRUISE, CORNERING = 0.8, 0.6  # throttle when straight, and at full steering
@@ -19,7 +23,7 @@ SWERVE_EVERY_S, SWERVE_S = 4.0, 0.7
 
 
 class Navigator:
-    """Imposes the coming direction, from the noisy fix and the planned route alone."""
+    """Imposes the coming direction, from the noisy fix, the wheels and the planned route."""
 
     def __init__(self, course: Course) -> None:
         self._course = course
@@ -29,29 +33,48 @@ class Navigator:
         attempt = self._course.attempt
         if self._following is None or self._following[0] is not attempt:
             self._following = attempt, Follower(attempt.route)
-        assert senses.position_m is not None
-        return Guidance(impose={"direction": self._following[1].direction(senses.position_m)})
+        follower = self._following[1]
+        if senses.fresh:
+            follower.doubt()
+        direction = follower.follow(senses.position_m, TICK_S, senses.speed_m_s)
+        return Guidance(
+            impose={"direction": Direction.STRAIGHT if direction is None else direction}
+        )
 
 
 class Instructor:
     """Says the right action at every tick, from the robot's true pose.
 
     It drives the first routes itself. On the rest the network drives, and the instructor takes
-    the wheel only to bring it back. Now and then it swerves on purpose, since a pupil that has
-    only seen the middle of the path cannot find its way back there.
+    the wheel only to bring it back or round an obstacle. Now and then it swerves on purpose,
+    since a pupil that has only seen the middle of the path cannot find its way back there.
     """
 
     def __init__(self, course: Course, seed: int, *, newborn: bool) -> None:
         self._course, self._navigator = course, Navigator(course)
         self._demonstrations = math.ceil(DEMONSTRATED_SHARE * len(course.routes)) if newborn else 0
         self._random = np.random.default_rng([seed, 4])
-        self._rescuing = False
+        self._pointer = Pointer(course.robot, self._random)
+        course.prelude = lambda: show(course.robot, self._random)
+        self.pupils_place: int | None = None  # where it last attended, as Z shows
+        self._rescuing, self._steering = False, 0.0
         self._swerve, self._swerve_s = 0.0, 0.0
 
     def guide(self, senses: Senses) -> Guidance:
         impose = self._navigator.guide(senses).impose
         right = STOP if impose["direction"] == Direction.ARRIVED else self._pursue()
-        return Guidance(impose, right._asdict(), self._wheel(right, senses))
+        attended, glances = self._pointer.point(
+            Direction(int(impose["direction"])), self.pupils_place
+        )
+        if self._course.waiting:
+            return Guidance(
+                impose, drive=STOP, glances=[attended, *glances] if attended else glances
+            )
+        dodge = Dodge(*(float(attended.get(zone, 0)) for zone in Dodge._fields))
+        clear = dodged(right, dodge, self._steering)
+        self._steering = clear.steering
+        wheel = self._wheel(clear, senses, dodging=dodge.brake > 0)
+        return Guidance(impose, right._asdict() | attended, wheel, glances=glances)
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""
@@ -68,7 +91,7 @@ class Instructor:
         steering = float(np.clip(-curvature * TIGHTEST_TURN_M, -1, 1))
         return Drive(steering, CRUISE + (CORNERING - CRUISE) * abs(steering))
 
-    def _wheel(self, right: Drive, senses: Senses) -> Drive | None:
+    def _wheel(self, right: Drive, senses: Senses, *, dodging: bool) -> Drive | None:
         """What the instructor's own hands do, if anything."""
         offset_m = self._course.attempt.offset_m
         self._rescuing = offset_m > (HAND_BACK_M if self._rescuing else TAKE_OVER_M)
@@ -77,7 +100,7 @@ class Instructor:
             self._swerve, self._swerve_s = self._random.uniform(-0.8, 0.8), SWERVE_S
 
         dawdling = (senses.speed_m_s or 0) < 0.5
-        if right == STOP or self._rescuing or dawdling:
+        if right == STOP or self._rescuing or dawdling or dodging:
             return right
         if self._swerve_s > 0 and offset_m < 0.7:
             return Drive(right.steering + self._swerve, right.throttle)

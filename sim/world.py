@@ -1,19 +1,30 @@
 """A campus standing in PyBullet: solid, lit and ready to be photographed."""
 
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import PIL.Image
 from numpy.typing import ArrayLike
 
+from ..sensors.route import Points
 from ..sensors.senses import Image
 from . import meshes, textures
 from .bullet import Bullet
 from .campus import Campus
 from .light import Light
+from .props import PROPS
 
 PHYSICS_HZ = 120
+SHADES = 0.04  # how much two things of a kind differ, in each colour
+
+
+@dataclass(eq=False)
+class Thing:
+    kind: str
+    body: int
+    position_m: Points
 
 
 class World:
@@ -29,13 +40,13 @@ class World:
 
         lawn = self._texture(textures.ground(campus, light))
         self.ground = self._place(
-            meshes.ground(), lawn, bullet.createCollisionShape(bullet.GEOM_PLANE)
+            meshes.ground(campus.half_m), lawn, bullet.createCollisionShape(bullet.GEOM_PLANE)
         )
         walls = [self._texture(textures.wall(style)) for style in range(len(textures.WALLS))]
         for number, building in enumerate(campus.buildings):
-            quads = meshes.building(building)
+            mesh = meshes.arrays(quads := meshes.building(building))
             hull = bullet.createCollisionShape(
-                bullet.GEOM_MESH, vertices=meshes.arrays(quads)["vertices"]
+                bullet.GEOM_MESH, vertices=mesh["vertices"], indices=mesh["indices"]
             )
             self._place(quads, walls[number % len(walls)], hull)
         foliage = self._texture(textures.tree())
@@ -47,10 +58,37 @@ class World:
                 collisionFramePosition=[*tree.position_m, tree.height_m / 2],
             )
             self._place(meshes.tree(tree), foliage, trunk)
+        self._random = np.random.default_rng([campus.seed, 7])
+        self.things: list[Thing] = []
+        for landmark in campus.landmarks:
+            self.add(*landmark)
 
         # The window would add a second set of shadows, from a sun of its own.
         bullet.configureDebugVisualizer(bullet.COV_ENABLE_SHADOWS, False)
         bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, True)
+
+    def add(self, kind: str, position_m: Points, heading_rad: float) -> Thing:
+        """Stand a landmark or an obstacle somewhere, in a shade of its own."""
+        prop = PROPS[kind]
+        hull = self.bullet.createCollisionShape(
+            self.bullet.GEOM_MESH, vertices=meshes.arrays(prop.quads)["vertices"]
+        )
+        paint = textures.paint(prop.colours + self._random.uniform(-SHADES, SHADES, 3))
+        thing = Thing(kind, self._place(prop.quads, self._texture(paint), hull), position_m)
+        self.move(thing, position_m, heading_rad)
+        self.things.append(thing)
+        return thing
+
+    def remove(self, thing: Thing) -> None:
+        self.things.remove(thing)
+        self.bullet.removeBody(thing.body)
+
+    def move(self, thing: Thing, position_m: Points, heading_rad: float = 0.0) -> None:
+        thing.position_m, facing = (
+            position_m,
+            self.bullet.getQuaternionFromEuler([0, 0, heading_rad]),
+        )
+        self.bullet.resetBasePositionAndOrientation(thing.body, [*position_m, 0], facing)
 
     def advance(self, seconds: float) -> None:
         for _ in range(round(seconds * PHYSICS_HZ)):

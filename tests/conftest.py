@@ -5,6 +5,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 from support import SHARED, showroom
 from support.live import write_video
+from support.maps import write_town
 from support.tubs import write_tub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -36,3 +37,8 @@ def chromium():
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
         yield lambda *flags: playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture(scope="session")
+def town(tmp_path_factory):
+    return write_town(tmp_path_factory.mktemp("map") / "town.osm")

@@ -6,14 +6,14 @@ from typing import Protocol
 from ...config import Driving, Hearing, Naming
 from ...dn_core import InputError
 from ...effectors.drive import STOP
-from ...effectors.guidance import Guidance, Value
+from ...effectors.guidance import Guidance
 from ...effectors.safety import capped
 from ...sensors.senses import Senses
 from ..brain import Brain
 from .driver import Driver
 from .listener import Listener
 from .namer import Namer
-from .pupil import NAMED, Pupil
+from .pupil import Pupil
 from .tick import Thought, Tick
 
 
@@ -26,7 +26,7 @@ class Faculty(Protocol):
 
     def reset(self) -> None: ...
 
-    def think(self, senses: Senses, taught: Mapping[str, Value]) -> Thought: ...
+    def think(self, senses: Senses, guidance: Guidance) -> Thought: ...
 
 
 class Agent:
@@ -61,9 +61,7 @@ class Agent:
 
         pupil.impose(guidance.impose)
         thoughts = {
-            kind: faculty.think(
-                senses, {z: v for z, v in guidance.teach.items() if z in faculty.zones}
-            )
+            kind: faculty.think(senses, guidance)
             for kind, faculty in self._faculties.items()
             if guidance.skills is None or kind in guidance.skills
         }
@@ -81,13 +79,9 @@ class Agent:
 
     @property
     def imposable(self) -> list[str]:
-        """The zones that are context: those that no area of a skill in use writes."""
-        return [
-            zone
-            for skill in self.skills.values()
-            for zone in skill.z
-            if zone not in NAMED and not self._pupil.writers(zone, skill.y)
-        ]
+        """The zones that can be set with no lesson: the direction, and those of attention."""
+        zones = {zone for skill in self.skills.values() for zone in skill.z}
+        return [zone for zone in ("direction", "place", "type", "scale") if zone in zones]
 
     def check(self, values: Mapping[str, object], allowed: Collection[str]) -> None:
         """Raise an InputError for anything from an outside teacher that a tick would refuse."""

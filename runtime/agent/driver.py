@@ -1,55 +1,96 @@
 """Driving: a picture in, steering and throttle out, and a stop where it is lost."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 from ...config import Driving
+from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import STOP, Drive, smooth
-from ...effectors.guidance import Value
-from ...sensors.senses import Senses
+from ...effectors.guidance import Guidance
+from ...sensors.senses import Image, Senses
+from .attender import Attender
 from .familiarity import Familiarity
 from .pupil import Pupil, memories
-from .tick import Thought
+from .tick import Answer, Thought
 
 
 class Driver:
-    zones = Drive._fields
+    """Global neurons follow the path. With attention, local ones add a dodge to that."""
 
     def __init__(self, pupil: Pupil, kind: str, skill: Driving, *, reckless: bool) -> None:
         self._pupil, self._kind, self._skill, self._reckless = pupil, kind, skill, reckless
         self._areas = pupil.writers("steering", skill.y)
         self._familiarity = Familiarity(skill.doubt)
-        self._last: Drive | None = None
+        self._attender = Attender(pupil, f"{kind}_windows", pupil.writers("place", skill.y))
+        self.zones = (*Drive._fields, *(Attender.zones if skill.windows else ()))
+        self.reset()
 
     def reset(self) -> None:
-        self._last = None
+        self._last: Drive | None = None
+        self._steering = 0.0  # the last, with its dodge
+        self._attender.reset()
 
-    def think(self, senses: Senses, taught: Mapping[str, Value]) -> Thought:
+    def think(self, senses: Senses, guidance: Guidance) -> Thought:
         if senses.camera is None:
             self.reset()
             return Thought(drive=STOP)
+        attention, dodge = self._attend(senses.camera, guidance)
+        taught = guidance.taught(Drive._fields)
         skill, pupil = self._skill, self._pupil
         view, gist = skill.retina.see(senses.camera), skill.gist.see(senses.camera)
         x = {f"{self._kind}_view": view, f"{self._kind}_gist": gist}
         out = pupil.step(x, taught)
         novelty = 1 - max(out.match[area] for area in self._areas)
-        steering, throttle = (pupil.answer(zone, out.response[zone]) for zone in self.zones)
+        thought = Thought(
+            x | attention.x,
+            out,
+            attention.answers,
+            novelty=novelty,
+            drive=STOP,
+            looked=attention.out,
+        )
+        steering, throttle = (pupil.answer(zone, out.response[zone]) for zone in Drive._fields)
         if steering is None or throttle is None:
-            return Thought(x, out, novelty=novelty, drive=STOP)
+            return thought
 
-        drive = smooth(
+        self._last = smooth(
             self._last, Drive(float(steering.value), float(throttle.value)), skill.smoothing
         )
-        self._last = drive
         # Under a teacher's eye a new scene is the point, and not a reason to stop.
         strange = not (taught or self._reckless) and (
             not view.any() or self._familiarity.is_strange(pupil.brain.network, out.match)
         )
-        if strange:
-            drive = drive._replace(throttle=0.0)
+        path = self._last._replace(throttle=0.0) if strange else self._last
+        drive = dodged(path, dodge, self._steering)
+        self._steering = drive.steering
         answers = {
-            "steering": steering._replace(value=drive.steering),
-            "throttle": throttle._replace(value=drive.throttle),
+            "steering": Answer(path.steering, steering.confidence),
+            "throttle": Answer(path.throttle, throttle.confidence),
         }
-        return Thought(
-            x, out, answers, memories(out, self._areas), novelty, "strange" * strange, drive
+        return replace(
+            thought,
+            answers=answers | attention.answers,
+            because=memories(out, self._areas) + attention.because,
+            state="strange" * strange,
+            drive=drive,
         )
+
+    def _attend(self, camera: Image, guidance: Guidance) -> tuple[Thought, Dodge]:
+        """Look, then learn what is pointed at. Imposing the global scale switches this off."""
+        if not self._skill.windows or guidance.impose.get("scale") == 0:
+            return Thought(), Dodge()
+        windows, attender = self._skill.windows.see(camera), self._attender
+        context = {
+            zone: guidance.impose[zone] for zone in ("direction",) if zone in guidance.impose
+        }
+        # Being told where to look must not blind it to what is in its way.
+        thought = own = attender.look(windows, context)
+        if guidance.impose.keys() & {"place", "type"}:
+            thought = attender.look(windows, guidance.impose)
+        dodge = Dodge(*(round(float(own.answers.get(zone, (0,))[0]), 4) for zone in Dodge._fields))
+
+        if pointed := guidance.taught(attender.zones):
+            attender.learn(windows, pointed, context)
+        for glance in guidance.glances:
+            attender.learn(windows, glance, {})
+        self._pupil.impose(context)
+        return thought, dodge

@@ -8,7 +8,7 @@ import numpy as np
 from ...config import Hearing
 from ...dn_core import Output
 from ...dn_core.genome import Vector
-from ...effectors.guidance import Value
+from ...effectors.guidance import Guidance, Value
 from ...sensors.cochlea import Ear
 from ...sensors.senses import Senses
 from ...sensors.speech import Phase, Utterances
@@ -35,7 +35,8 @@ class Listener:
         self._ear, self._utterances = Ear(self._skill.cochlea), Utterances(self._skill.line)
         self._forget()
 
-    def think(self, senses: Senses, taught: Mapping[str, Value]) -> Thought:
+    def think(self, senses: Senses, guidance: Guidance) -> Thought:
+        taught = guidance.taught(self.zones)
         frames = [] if senses.sound is None else list(self._ear.hear(senses.sound))
         x = {"words_cochlea": np.array(frames, np.float32).reshape(-1, self._skill.cochlea.bands)}
         out, verdict = None, None

@@ -1,16 +1,13 @@
 """Naming: a picture in, the name of the thing in the box out."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from ...config import Naming
-from ...effectors.guidance import Value
+from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.senses import Senses
 from .pupil import Pupil, memories
 from .tick import Answer, Thought
 
-NOTHING = "nothing"
 LINGER = 0.6  # the share of earlier votes that is kept, so that one odd frame does not flicker
 
 
@@ -25,7 +22,8 @@ class Namer:
     def reset(self) -> None:
         self._votes = np.zeros(self._skill.z["thing"].size, np.float32)
 
-    def think(self, senses: Senses, taught: Mapping[str, Value]) -> Thought:
+    def think(self, senses: Senses, guidance: Guidance) -> Thought:
+        taught = guidance.taught(self.zones)
         if senses.camera is None:
             self.reset()
             return Thought()

@@ -11,7 +11,11 @@ from ...effectors.guidance import Value
 from ..brain import Brain
 from .tick import Answer, Memory
 
-NAMED = {"thing": 0, "word": 2}  # zones whose neurons are given names, and the first that is
+NAMED = {
+    "thing": 0,
+    "type": 0,
+    "word": 2,
+}  # zones whose neurons are given names, and the first that is
 MAX_NAME = 64
 
 
@@ -26,19 +30,24 @@ class Pupil:
         self._source, self._in_lesson = source or self._source, False
 
     def impose(self, values: Mapping[str, Value]) -> None:
-        zones = self.brain.network.genome.z
-        self.brain.network.impose(
-            {zone: zones[zone].encode(float(v)) for zone, v in values.items()}
-        )
+        """A name that it has never been taught leaves its zone silent."""
+        self.brain.network.impose({zone: self._encode(zone, v) for zone, v in values.items()})
 
-    def step(self, x: dict[str, Vector], taught: Mapping[str, Value]) -> Output:
-        """Predict. If anything is taught, every area that fires then learns."""
+    def begin(self, taught: Mapping[str, Value]) -> None:
+        """Get ready to learn this: in a lesson, and with a neuron for each new name."""
         for zone, value in taught.items():
             self.check(zone, value)
         if taught and not self._in_lesson:
             self.brain.begin_lesson(self._source)
             self._in_lesson = True
             self.lessons_begun += 1
+        for zone, value in taught.items():
+            if isinstance(value, str) and value not in self.brain.names.get(zone, ()):
+                self.brain.names.setdefault(zone, []).append(value)
+
+    def step(self, x: dict[str, Vector], taught: Mapping[str, Value]) -> Output:
+        """Predict. If anything is taught, every area that fires then learns."""
+        self.begin(taught)
         patterns = {zone: self._encode(zone, value) for zone, value in taught.items()}
         return self.brain.network.step(x, patterns, learn=bool(taught))
 
@@ -85,9 +94,8 @@ class Pupil:
 
     def _encode(self, zone: str, value: Value) -> Vector:
         if isinstance(value, str):
-            names = self.brain.names.setdefault(zone, [])
-            if value not in names:
-                names.append(value)
+            if value not in (names := self.brain.names.get(zone, [])):
+                return np.zeros(self.brain.network.genome.size(zone), np.float32)
             value = NAMED[zone] + names.index(value)
         return self.brain.network.genome.z[zone].encode(value)
 

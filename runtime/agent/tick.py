@@ -37,6 +37,11 @@ class Thought:
     novelty: float | None = None  # 1 − the best match
     state: str = ""  # "strange", or hearing's "silence", "free", "word" and "unknown"
     drive: Drive | None = None
+    looked: Output | None = None  # of the step in which it chose where to attend
+
+    @property
+    def outputs(self) -> list[Output]:
+        return [out for out in (self.out, self.looked) if out]
 
 
 @dataclass(frozen=True)

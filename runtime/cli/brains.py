@@ -10,10 +10,10 @@ from .options import BrainPath, Json, Publish, Record
 
 
 def inspect(
-    path: Annotated[Path, Argument(help="A brain, tub, folder of words or recording.")],
+    path: Annotated[Path, Argument(help="A brain, tub, folder of words, recording, track or map.")],
     as_json: Json = False,
 ) -> None:
-    """Say what a brain, source or recording holds."""
+    """Say what a brain, source, recording, track or map holds."""
     from ..inspection import describe, lines
     from .session import session
 

@@ -16,7 +16,13 @@ class LightName(StrEnum):
     overcast = "overcast"
 
 
-Seed = Annotated[int, Option(metavar="SEED", min=0, help="Which campus.")]
+Where = Annotated[
+    str, Option(metavar="SEED|MAP", help="A generated campus, or an OpenStreetMap file.")
+]
+At = Annotated[
+    str | None, Option(metavar="LAT,LON", help="Where on the map.", show_default="its middle")
+]
+Obstacles = Annotated[float, Option(metavar="N", min=0, max=8, help="On a route, on average.")]
 Routes = Annotated[int, Option(metavar="N", min=1, max=10_000, help="How many routes.")]
 Light = Annotated[LightName, Option(help="The time of day, or the weather.")]
 Gui = Annotated[bool, Option("--gui", help="Watch in PyBullet's window, in real time.")]
@@ -24,9 +30,11 @@ Gui = Annotated[bool, Option("--gui", help="Watch in PyBullet's window, in real 
 
 def teach(
     brain: BrainPath,
-    campus: Seed = 1,
+    campus: Where = "1",
+    at: At = None,
     routes: Routes = 10,
     light: Light = LightName.noon,
+    obstacles: Obstacles = 2,
     config: ConfigName = None,
     gui: Gui = False,
     record: Record = None,
@@ -36,14 +44,16 @@ def teach(
     """A scripted teacher demonstrates, then lets the network drive and corrects it."""
     from ... import config as configs
     from ..brain import KeptBrain
-    from .outings import Outing
+    from ..outing import Outing
+    from .outings import chosen_campus, go
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
         chosen = configs.load(config) if config else None
         with KeptBrain.open(brain) as pupil:
             pupil.equip(["campus"], chosen)
-            course = Outing(campus, routes, light.value, gui=gui).teach(run, pupil)
+            outing = Outing(chosen_campus(campus, at), routes, light.value, obstacles, gui=gui)
+            course = go(run, outing.lesson(pupil))
         neurons = sum(pupil.network.neurons.values())
         minutes = sum(attempt.seconds for attempt in course.attempts) / 60
         run.report(
@@ -59,9 +69,11 @@ def teach(
 
 def drive(
     brain: BrainPath,
-    campus: Seed = 2,
+    campus: Where = "2",
+    at: At = None,
     routes: Routes = 10,
     light: Light = LightName.noon,
+    obstacles: Obstacles = 2,
     blind: Annotated[bool, Option("--blind", help="Blank the camera, as a control.")] = False,
     reckless: Annotated[bool, Option("--reckless", help="Do not stop in strange scenes.")] = False,
     gui: Gui = False,
@@ -72,16 +84,16 @@ def drive(
     """The frozen network drives, from its camera and the GPS's direction."""
     from ...dn_core import BrainError
     from ..brain import Brain
-    from .outings import Outing, route_lines
+    from ..outing import Outing
+    from .outings import chosen_campus, go, route_lines
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
         driver = Brain.load(brain)
         if not driver.knows("campus"):
             raise BrainError(f"{brain} has never been on a campus. Run `toddle sim teach` first")
-        course = Outing(campus, routes, light.value, blind, gui).drive(
-            run, driver, reckless=reckless
-        )
+        outing = Outing(chosen_campus(campus, at), routes, light.value, obstacles, blind, gui)
+        course = go(run, outing.drive(driver, reckless=reckless))
         run.report({"routes": course.scores()}, *route_lines(course))
 
 
@@ -99,25 +111,27 @@ def demo(
     from dataclasses import replace
     from itertools import count
 
+    from ...sim.layout import generate
     from ..brain import KeptBrain
+    from ..outing import Outing
     from ..report import Film, LearningCurve, write_report
-    from .outings import Outing, verdict
+    from .outings import go, verdict
     from .session import session
 
     # An earlier demo's brain may have been taught more since, so it is never replaced.
     names = (out / (f"demo-{n}.brain" if n > 1 else "demo.brain") for n in count(1))
     brain = next(path for path in names if not path.exists())
     with session(as_json, brain, record, publish) as run:
-        school, noon = Outing(1, routes, gui=gui), Outing(2, routes, gui=gui)
+        school, noon = (Outing(generate(seed), routes, gui=gui) for seed in (1, 2))
         with KeptBrain.open(brain) as pupil:
             pupil.equip(["campus"])
             curve, film = LearningCurve(), Film(pupil)
-            lesson = school.teach(run, pupil, [curve])
+            lesson = go(run, school.lesson(pupil), [curve])
         run.record = None  # a recording is of one run, and the teaching is the one to keep
         drives = {
-            "noon": noon.drive(run, pupil, [film]),
-            "dusk": replace(noon, light="dusk").drive(run, pupil),
-            "blind": replace(noon, blind=True).drive(run, pupil, reckless=True),
+            "noon": go(run, noon.drive(pupil), [film]),
+            "dusk": go(run, replace(noon, light="dusk").drive(pupil)),
+            "blind": go(run, replace(noon, blind=True).drive(pupil, reckless=True)),
         }
         write_report(report := out / "report.html", lesson, drives, curve, film)
         run.report(

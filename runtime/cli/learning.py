@@ -36,8 +36,8 @@ def teach(
 
     with session(as_json, brain, record, publish) as run:
         chosen = configs.load(config) if config else None
-        library = Library(sources, Part.parse(part))
         with KeptBrain.open(brain) as pupil:
+            library = Library(sources, Part.parse(part))
             pupil.equip(library.kinds, chosen)
             before, age = sum(pupil.network.neurons.values()), pupil.network.age
             agent = Agent(pupil, library.kinds, str(library))
@@ -105,9 +105,16 @@ def examine(
                 [scorer],
             )
             scores = scorer.finish()
+        untaught = sorted(
+            name
+            for source in library.sources
+            for zone, names in source.names.items()
+            for name in names - {*pupil.names.get(zone, ())}
+        )
         run.report(
-            {"scores": scores, "strange": scorer.strange, **library.losses()},
+            {"scores": scores, "strange": scorer.strange, "untaught": untaught, **library.losses()},
             *(_score_line(zone, score) for zone, score in scores.items()),
+            *[f"It was never taught: {', '.join(untaught)}."] * bool(untaught),
             *["The source holds no answers to score against."] * (not scores),
             *[f"It stopped for a strange scene in {scorer.strange:,} frames."]
             * bool(scorer.strange),

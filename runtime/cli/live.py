@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .campus import Light, LightName, Seed
+from .campus import At, Light, LightName, Where
 from .options import BrainPath, ConfigName, Json, Lan, NoBrowser, Port, Publish, Record
 
 ADDRESS = "tcp://127.0.0.1:PORT"
@@ -29,9 +29,11 @@ def live(
     commands: Annotated[str | None, Option(metavar=ADDRESS, help="Let scripts teach.")] = None,
     rig: Annotated[Path | None, Option(metavar="FILE", help="Devices and plug-ins.")] = None,
     max_speed: Annotated[
-        float | None, Option(help="The cap on throttle, up to 1.", show_default="0.3; 0.8 in sim")
+        float | None,
+        Option(min=0.01, max=1, help="The cap on throttle.", show_default="0.3; 0.8 in sim"),
     ] = None,
-    campus: Seed = 1,
+    campus: Where = "1",
+    at: At = None,
     light: Light = LightName.noon,
     port: Port = None,
     lan: Lan = False,
@@ -43,12 +45,12 @@ def live(
 ) -> None:
     """Teach it as it runs, from a console in the browser. Ctrl-C saves and ends."""
     from ... import config as configs
-    from ...sim.campus import generate
     from ...sim.light import LIGHTS
     from ..brain import KeptBrain
     from ..live.body import assembled
     from ..live.rig import Rig
     from .living import Door, live_with
+    from .outings import chosen_campus
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
@@ -58,7 +60,7 @@ def live(
         )
         with (
             KeptBrain.open(brain) as pupil,
-            assembled(parts, lambda: generate(campus), LIGHTS[light]) as body,
+            assembled(parts, lambda: chosen_campus(campus, at), LIGHTS[light]) as body,
         ):
             pupil.equip(body.kinds, chosen)
             clock = live_with(run, pupil, body, parts, Door(port, lan, not no_browser))

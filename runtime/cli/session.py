@@ -3,10 +3,11 @@
 import json
 import logging
 import signal
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import typer
 from rich import progress
@@ -32,6 +33,8 @@ BAD_INPUT = (
     SourceError,
 )
 
+Item = TypeVar("Item")
+
 terminal = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -47,6 +50,7 @@ class Session:
     publish: str | None
     signalled: int = 0
     on_warning: Callable[[str], None] | None = None  # besides the terminal
+    _publisher: Publisher | None = None
 
     def run(
         self,
@@ -59,13 +63,16 @@ class Session:
         observers: Sequence[loop.Observer] = (),
         clock: RealClock | None = None,
     ) -> None:
-        """Run the loop, with a bar for the share that is `done`. With no end, it is live."""
+        """Run the loop, with a bar for the share that is `done`. A live run has no end."""
         watchers = list(observers)
         with ExitStack() as stack:
             if self.publish:
-                watchers.append(stack.enter_context(closing(Publisher(self.publish))))
+                self._publisher = stack.enter_context(closing(Publisher(self.publish)))
+                watchers.insert(0, self._publisher)
             if self.record:
-                recorder = Recorder(self.record, agent, self.brain_path, period_s, live=not done)
+                recorder = Recorder(
+                    self.record, agent, self.brain_path, period_s, live=not done and bool(clock)
+                )
                 watchers.append(stack.enter_context(closing(recorder)))
             if done:
                 bar = stack.enter_context(_bar())
@@ -75,6 +82,16 @@ class Session:
             loop.run(agent, body, teacher, clock or FastClock(), watchers)
             if done:
                 bar.update(task, completed=1)
+
+    def track(self, title: str, items: Iterable[Item], count: int) -> Iterator[Item]:
+        """The items, under a bar."""
+        with _bar() as bar:
+            yield from bar.track(items, count, description=title)
+
+    def announce(self, topic: str, fields: Mapping[str, object]) -> None:
+        """Publish a message besides the tick's own, if the run is being published."""
+        if self._publisher:
+            self._publisher.send(topic, fields, {})
 
     def report(self, result: Mapping[str, object], *lines: str) -> None:
         print(json.dumps(result) if self.as_json else "\n".join(lines), flush=True)
@@ -91,13 +108,22 @@ class Session:
 
 @contextmanager
 def session(
-    as_json: bool, brain: Path = Path(), record: Path | None = None, publish: str | None = None
+    as_json: bool,
+    brain: Path = Path(),
+    record: Path | None = None,
+    publish: str | None = None,
+    *,
+    interruptible: bool = False,
 ) -> Iterator[Session]:
-    """Bad input leaves with one message and status 2."""
+    """Bad input leaves with one message and status 2.
+
+    A signal waits for the end of the tick, unless the command is `interruptible` anywhere.
+    """
     current = Session(as_json, brain, record, publish)
     log, handler = logging.getLogger("toddle"), _Warnings(current)
     log.addHandler(handler)
-    before = {n: signal.signal(n, current._note_signal) for n in (signal.SIGINT, signal.SIGTERM)}
+    signals = () if interruptible else (signal.SIGINT, signal.SIGTERM)
+    before = {number: signal.signal(number, current._note_signal) for number in signals}
     try:
         yield current
     except Interrupted:

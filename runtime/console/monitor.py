@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...sensors.route import Direction
 from ...sensors.senses import Image, Senses
 from ...sensors.speech import heat
 from ..agent import Agent, Thought, Tick
+from ..agent.attender import Scale
 from ..agent.pupil import NAMED
 from ..clock import RealClock
 from ..live.body import LiveBody
@@ -65,7 +67,8 @@ class Monitor:
             if ended or kind != "words":
                 self._latest[kind] = thought
             if ended or (kind != "words" and tick.number % RECALL_EVERY == 0):
-                memories = thought.because[:MEMORIES]
+                by_area = [list(group) for _, group in groupby(thought.because, lambda m: m.area)]
+                memories = [memory for group in by_area for memory in group[:MEMORIES]]
                 self._why[kind] = [recall(self._agent.brain, kind, memory) for memory in memories]
         facts = self._run(tick) | self._brain() | {"zones": dict(self._zones(tick))}
         self._snapshot = Snapshot(facts, tick.senses.camera, tuple(self._sound), dict(self._why))
@@ -128,14 +131,14 @@ class Monitor:
     def _zones(self, tick: Tick) -> Iterator[tuple[str, dict[str, Any]]]:
         agent, guidance = self._agent, tick.guidance
         answers = {z: a for thought in self._latest.values() for z, a in thought.answers.items()}
-        for zone in [*agent.teachable, *agent.imposable]:
+        for zone in dict.fromkeys([*agent.teachable, *agent.imposable]):
             genes, answer = agent.brain.network.genome.z[zone], answers.get(zone)
             facts: dict[str, Any] = {
                 "predicted": answer and answer.value,
                 "confidence": answer and answer.confidence,
                 "taught": guidance.teach.get(zone),
                 "imposed": guidance.impose.get(zone),
-                "teachable": zone in agent.teachable,
+                "teachable": zone not in agent.imposable,
                 "span": genes.span,
             }
             if zone in NAMED:
@@ -145,8 +148,8 @@ class Monitor:
                 ]
             elif zone == "direction":
                 facts["choices"] = [direction.name.lower() for direction in Direction]
-            elif not genes.span:
-                facts["choices"] = list(map(str, range(genes.size)))
+            elif zone == "scale":
+                facts["choices"] = [scale.name.lower() for scale in Scale]
             yield zone, facts
 
 

@@ -3,7 +3,7 @@
 import queue
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
@@ -29,7 +29,7 @@ class Teach(Request):
 
 class Impose(Request):
     do: Literal["impose"]
-    values: dict[str, int | float | str]
+    values: dict[str, int | float | str | None]  # None lets a zone go
 
 
 class Plain(Request):
@@ -37,6 +37,9 @@ class Plain(Request):
 
 
 Command = Teach | Impose | Plain
+VERBS = [
+    verb for kind in get_args(Command) for verb in get_args(kind.model_fields["do"].annotation)
+]
 _parser: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="do")])
 
 
@@ -58,6 +61,8 @@ class Inbox:
             command = _parser.validate_json(text)
         except ValidationError as error:
             fault = error.errors()[0]
+            if fault["type"].startswith("union_tag"):
+                return _failure(f"`do` must be one of: {', '.join(VERBS)}")
             return _failure(": ".join([*map(str, fault["loc"][1:3]), fault["msg"]]))
         self._waiting.put((command, reply := Future[Reply]()))
         try:

@@ -11,6 +11,7 @@ from ...effectors.safety import capped
 from ...sensors.route import Direction
 from ...sensors.senses import Senses
 from ..agent import Agent, Tick
+from ..agent.attender import Attender
 from ..loop import Teacher
 from .brake import Brake, Halt
 from .commands import HOLD_S, Command, Impose, Inbox, Refusal, Teach
@@ -49,13 +50,17 @@ class Operator:
         assistant: Teacher | None = None,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.inbox, self.brake = Inbox(), Brake()
+        self.inbox, self.brake = (
+            Inbox(),
+            Brake(needs_picture=bool(agent.skills.keys() & {"campus", "tub"})),
+        )
         self.top_speed, self.frozen = top_speed, False
         self._agent, self._assistant, self._now = agent, assistant, now
         self._orders = Orders(agent, self.brake)
-        self._imposed: dict[str, Value] = {}
-        if "direction" in agent.imposable:
-            self._imposed["direction"] = int(Direction.STRAIGHT)
+        self._usual: dict[str, Value] = (
+            {"direction": int(Direction.STRAIGHT)} if "direction" in agent.imposable else {}
+        )
+        self._imposed = self._usual
         self._holder, self._held_until = "", -math.inf
         self._hold: Hold | None = None
         self._lesson, self._lesson_until = "", -math.inf
@@ -109,15 +114,18 @@ class Operator:
         if isinstance(command, Teach):
             self._teach(command)
         elif isinstance(command, Impose):
-            self._agent.check(command.values, self._agent.imposable)
-            self._imposed |= command.values
+            merged = self._usual | {
+                z: v for z, v in (self._imposed | command.values).items() if v is not None
+            }
+            self._agent.check(merged, self._agent.imposable)
+            self._imposed = merged
         elif command.do == "release":
             self._let_go()
         elif command.do == "go":
             self.brake.release(*Halt)
         elif command.do == "undo":
             self._agent.brain.check_undo()
-            self._let_go()
+            self._let_go(Halt.BUTTON)
             self._undo, self._lesson = True, ""
         elif command.do in ("freeze", "thaw"):
             self.frozen = command.do == "freeze"
@@ -125,17 +133,20 @@ class Operator:
     def _teach(self, command: Teach) -> None:
         values = command.values
         self._agent.check(values, self._agent.teachable)
+        if values.keys() & Attender.zones and not values.keys() >= {"place", "type"}:
+            raise Refusal("to teach attention, give both a place and a type")
         if driving := values.keys() & Drive._fields:
             if len(driving) < len(Drive._fields):
                 raise Refusal("to drive, give both steering and throttle")
-            self.brake.release(Halt.WAITING, Halt.LINK, Halt.CAMERA)
-            if self.brake.halt:
-                raise Refusal("the robot was told to stop. Press Go first")
+            if values["throttle"]:  # braking never starts a robot
+                self.brake.release(Halt.WAITING, Halt.LINK, Halt.CAMERA)
+                if self.brake.halt:
+                    raise Refusal("the robot was told to stop. Press Go first")
         elif self.frozen:
             raise Refusal("learning is frozen. Thaw it first")
         elif self._hold and self._hold.drive:
             raise Refusal("release the wheel first, or teach both in one command")
-        what = [f"{zone} {v}" for zone, v in values.items() if zone not in driving]
+        what = [f"the {zone} “{v}”" for zone, v in values.items() if zone not in driving]
         source = f"{command.who}: {', '.join(['driving'] * bool(driving) + what)}"
         seconds = min(command.seconds, HOLD_S if driving else math.inf)
         self._hold = Hold(values, source, self._now() + seconds)

@@ -23,7 +23,7 @@ HEADER, ENDING = "toddle", "toddle.end"  # the names of two metadata records
 
 FOXGLOVE_TOPICS = {"/camera": CompressedImage, "/audio": RawAudio, "/gps": LocationFix}
 JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot them
-    "/body": {"position_m": "array", "speed_m_s": "number", "fresh": "boolean"},
+    "/body": {"position_m": "array", "place": "array", "speed_m_s": "number", "fresh": "boolean"},
     "/teacher": {
         "impose": "object",
         "teach": "object",
@@ -87,8 +87,8 @@ def encode(tick: Tick, time_ns: int) -> dict[str, bytes]:
             number_of_channels=1,
             data=to_pcm(senses.sound),
         ).SerializeToString()
-    if senses.position_m is not None:
-        east, north = (metres / METRES_PER_DEGREE for metres in senses.position_m)
+    if degrees := senses.place or [m / METRES_PER_DEGREE for m in (senses.position_m or ())[::-1]]:
+        north, east = degrees
         fix = LocationFix(timestamp=stamp, frame_id="gps", latitude=north, longitude=east)
         messages["/gps"] = fix.SerializeToString()
     messages["/body"] = _json({name: getattr(senses, name) for name in JSON_TOPICS["/body"]})
@@ -102,8 +102,7 @@ def decode(messages: dict[str, bytes], *, senses: bool) -> RecordedTick:
     if messages.pop(LAST_TOPIC) != _check(messages):
         raise ValueError("the tick's checksum does not match")
     body, teacher, network = (json.loads(messages[t]) for t in ("/body", "/teacher", "/network"))
-    if "position_m" in body:
-        body["position_m"] = tuple(body["position_m"])
+    body |= {pair: tuple(body[pair]) for pair in ("position_m", "place") if pair in body}
     if "drive" in teacher:
         teacher["drive"] = Drive(*teacher["drive"])
     if senses and "/camera" in messages:
@@ -130,7 +129,7 @@ def _network(tick: Tick) -> dict[str, object]:
             "neurons": tick.neurons[area],
         }
         for thought in tick.thoughts.values()
-        if (out := thought.out)
+        for out in thought.outputs
         for area, winners in out.winners.items()
         if len(winners)
     }

@@ -17,6 +17,8 @@ class LearningCurve:
         self._steering: list[tuple[float, float]] = []
 
     def __call__(self, tick: Tick) -> None:
+        if "steering" not in tick.guidance.teach:  # it is standing, and being shown things
+            return
         self.neurons.append(sum(tick.neurons.values()))
         self._steering.append(
             (float(tick.predicted.get("steering", 0)), float(tick.guidance.teach["steering"]))
@@ -35,7 +37,7 @@ class LearningCurve:
         growth.plot(minutes, self.neurons, "#1565c0")
         growth.set_title("Neurons", loc="left")
         for axes in (error, growth):
-            axes.set(xlabel="simulated minutes of teaching", ylim=(0, None), xlim=(0, None))
+            axes.set(xlabel="simulated minutes of driving", ylim=(0, None), xlim=(0, None))
             axes.spines[["top", "right"]].set_visible(False)
         return figure
 

@@ -2,17 +2,20 @@
 
 import io
 
+import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from ...sensors.route import Direction
 from ...sensors.senses import Image
+from ...sensors.windows import centre
 from ..agent import Tick
 from ..brain import Brain
 from ..recall import recall
 
 SECONDS, EVERY, FRAME_MS = 90, 2, 70  # about three times as fast as life
 SIZE = (880, 360)
+MARK = "#ffc15e"
 INK, FAINT, ACCENT, PAPER = "#e8ecf1", "#8b96a5", "#5aa9ff", "#151a21"
 
 
@@ -56,6 +59,21 @@ class Film:
         assert tick.senses.camera is not None
         draw.text((16, 10), "What it sees", FAINT, font)
         paste(tick.senses.camera, (16, 34), (384, 288))
+        if "place" in tick.predicted:
+            across, down = np.multiply(centre(int(tick.predicted["place"])), (384, 288)) + np.array(
+                [16, 34]
+            )
+            draw.rounded_rectangle(
+                (across - 40, down - 40, across + 40, down + 40), 8, None, MARK, 2
+            )
+            draw.text(
+                (across - 36, down - 38),
+                str(tick.predicted["type"]),
+                MARK,
+                font,
+                stroke_width=1,
+                stroke_fill=PAPER,
+            )
         direction = Direction(int(tick.guidance.impose["direction"])).name.lower()
         draw.text((16, 332), f"GPS: {direction}", INK, font)
         draw.text((190, 332), "steering", FAINT, font)
@@ -63,7 +81,8 @@ class Film:
         draw.circle((330 + 70 * tick.drive.steering, 342), 6, ACCENT)
 
         draw.text((424, 10), "The memories that won", FAINT, font)
-        for place, memory in enumerate(tick.thoughts["campus"].because[:4]):
+        steering = [memory for memory in tick.thoughts["campus"].because if memory.area == "campus"]
+        for place, memory in enumerate(steering[:4]):
             recalled = recall(self._brain, "campus", memory)
             left, top = 424 + 228 * (place % 2), 34 + 162 * (place // 2)
             paste(recalled.picture(), (left, top), (212, 126))

@@ -26,9 +26,10 @@ class RecordingSource:
                 self._undone.append(range(begun.pop(), tick.number))
             if tick.began_lesson:
                 begun.append(tick.number)
-            for zone, value in tick.guidance.teach.items():
-                if isinstance(value, str):
-                    self.names.setdefault(zone, set()).add(value)
+            for lesson in (tick.guidance.teach, *tick.guidance.glances):
+                for zone, value in lesson.items():
+                    if isinstance(value, str):
+                        self.names.setdefault(zone, set()).add(value)
             self._count += 1
             self.taught_ticks += bool(tick.guidance.teach)
         self._part = part.of(self._count)
@@ -42,7 +43,14 @@ class RecordingSource:
             undone = any(tick.number in stretch for stretch in self._undone)
             taught = {} if undone else tick.guidance.teach
             skills = tick.guidance.skills or self.kinds
-            guidance = replace(tick.guidance, teach=taught, lesson=None, undo=False, skills=skills)
+            guidance = replace(
+                tick.guidance,
+                teach=taught,
+                glances=() if undone else tick.guidance.glances,
+                lesson=None,
+                undo=False,
+                skills=skills,
+            )
             # A word is taught all through an utterance, but can be scored only where it ends.
             ended = tick.states.get("words") in ("word", "unknown")
             truth = {zone: value for zone, value in taught.items() if ended or zone != "word"}

@@ -23,7 +23,13 @@ class WordSource:
     def __init__(self, path: Path, part: Part) -> None:
         self.path = path
         self.skipped: Counter[str] = Counter()
-        words = [list(group) for _, group in groupby(clips.clips(path), lambda clip: clip.word)]
+        found = clips.clips(path)
+        if all(clip.path.parent.parent != path for clip in found):
+            raise SourceError(
+                f"{path}: its sound files are more than one folder down, so it is not clear which "
+                f"are the words. Give the folder above those, such as {found[0].path.parents[1]}"
+            )
+        words = [list(group) for _, group in groupby(found, lambda clip: clip.word)]
         turns = [turn for word in words for turn in enumerate(word[part.of(len(word))])]
         self._clips = [clip for _, clip in sorted(turns)]
         self.names = {"word": {clip.word for clip in self._clips}}

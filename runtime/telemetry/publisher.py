@@ -1,7 +1,7 @@
 """Publishes each tick. A slow subscriber loses messages, and never slows the loop."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 import zmq
@@ -48,7 +48,7 @@ def _body(tick: Tick) -> Message:
 
 
 def _outputs(tick: Tick) -> Iterator[Output]:
-    return (thought.out for thought in tick.thoughts.values() if thought.out)
+    return (out for thought in tick.thoughts.values() for out in thought.outputs)
 
 
 TOPICS: dict[str, Callable[[Tick], Message]] = {"x": _x, "y": _y, "z": _z, "body": _body}
@@ -64,7 +64,10 @@ class Publisher:
     def __call__(self, tick: Tick) -> None:
         for topic, message in TOPICS.items():
             fields, arrays = message(tick)
-            self._socket.send_multipart(pack(topic, {"tick": tick.number, **fields}, arrays))
+            self.send(topic, {"tick": tick.number, **fields}, arrays)
+
+    def send(self, topic: str, fields: Mapping[str, object], arrays: Arrays) -> None:
+        self._socket.send_multipart(pack(topic, fields, arrays))
 
     def close(self) -> None:
         self._socket.close()

@@ -69,10 +69,10 @@ def test_drive_the_simulated_robot_let_go_and_it_drives_on(tmp_path, visit):
         expect(page.locator("#driver")).to_contain_text("it drives")
         eventually(lambda: live.state()["drive"]["throttle"] == pytest.approx(0.8, abs=0.01))
 
-        page.get_by_role("button", name="right", exact=False).last.click()
+        page.locator("[data-zone=direction]").get_by_role("button", name="right").click()
         eventually(lambda: live.state()["zones"]["direction"]["imposed"] == 2)
         page.keyboard.press("Escape")
-        expect(page.locator("#halt")).to_contain_text("A teacher stopped it")
+        expect(page.locator("#halt")).to_contain_text("stopped by a teacher")
         assert live.state()["drive"] == {"steering": 0, "throttle": 0}
 
 

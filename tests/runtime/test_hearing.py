@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support.cli import toddle
+from support.cli import refusal, toddle
 from support.listening import GLIDES_HZ, hear, joined, say, write_words
 
 from toddle.runtime.brain import Brain
@@ -45,6 +45,11 @@ def test_a_word_that_looks_like_a_formula_stays_text_in_the_predictions(tmp_path
     toddle("teach", tmp_path / "a.brain", words)
     toddle("test", tmp_path / "a.brain", words, "--predictions", tmp_path / "p.csv")
     assert "'=1+1/0.wav,word,'=1+1,'=1+1" in (tmp_path / "p.csv").read_text()
+
+
+def test_a_folder_one_level_too_high_is_not_taken_for_words(tmp_path):
+    write_words(tmp_path / "all/teach", range(1))
+    assert "all/teach" in refusal("teach", tmp_path / "a.brain", tmp_path / "all")
 
 
 def test_five_real_examples_a_word_are_enough(shared, tmp_path):

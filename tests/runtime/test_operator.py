@@ -66,6 +66,23 @@ def test_a_taught_brain_does_not_move_until_it_is_told_to(bench):
     assert bench.tick().throttle == 0.2
 
 
+def test_neither_braking_nor_undoing_nor_an_early_go_starts_a_robot(bench):
+    bench.tick(60)
+    bench.drive(2, {"steering": 0.1, "throttle": 1.0})
+    bench.do("teach", values={"steering": 0, "throttle": 0})
+    bench.do("undo")
+    assert bench.tick(5) == STOP
+
+    bench.operator = Operator(bench.agent, 0.3, now=lambda: bench.now)
+    bench.drive(3, {"steering": 0, "throttle": 0})
+    assert bench.tick() == STOP
+
+    bench.operator = Operator(bench.agent, 0.3, now=lambda: bench.now)
+    bench.do("go")
+    bench.tick(camera=None)
+    assert bench.tick() == STOP
+
+
 def test_a_driving_teacher_who_goes_quiet_stops_it_within_half_a_second(bench):
     bench.do("teach", values=AHEAD, seconds=60)
     assert bench.tick(3) != STOP

@@ -44,6 +44,11 @@ def test_a_cut_picture_is_no_picture(tmp_path):
     assert tub.picture(tub.records[0]) is None
 
 
+def test_a_tub_in_degrees_is_refused_rather_than_clipped(tmp_path):
+    with pytest.raises(SourceError, match="degrees or percent"):
+        Tub(write_tub(tmp_path, 20, sign=30))
+
+
 def test_a_damaged_manifest_is_named(tmp_path):
     (tmp_path / "manifest.json").write_text('["cam/image_array"]\n{"pat')
     with pytest.raises(SourceError, match=r"manifest\.json: damaged"):

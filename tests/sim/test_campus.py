@@ -3,9 +3,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from toddle.sensors.route import Direction, Follower
-from toddle.sim.campus import generate
+from toddle.sensors.follower import Follower
+from toddle.sensors.route import Direction
 from toddle.sim.gps import Gps
+from toddle.sim.layout import generate
 
 
 def test_a_seed_fixes_the_campus():
@@ -20,7 +21,7 @@ def test_routes_are_long_and_turn_and_the_gps_announces_each_turn(seed):
         assert route.length_m >= 100
         assert len(route.turns) >= 2
         follower, places = Follower(route), np.arange(0, route.length_m, 0.15)
-        said = [follower.direction(gps.fix(route.point(at_m))) for at_m in places]
+        said = [follower.follow(gps.fix(route.point(at_m)), 0.1, 1.5) for at_m in places]
         for turn in route.turns:
             assert said[np.searchsorted(places, turn.at_m - 2)] == turn.direction
         assert Direction.ARRIVED not in said[:-60]

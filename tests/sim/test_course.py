@@ -1,14 +1,16 @@
 """The robot and its referee, in real PyBullet."""
 
+import math
 from contextlib import closing
+from itertools import islice, pairwise
 
 import numpy as np
 import pytest
 
 from toddle.effectors.drive import STOP, Drive
 from toddle.sim import textures
-from toddle.sim.campus import generate
 from toddle.sim.course import Course
+from toddle.sim.layout import generate
 from toddle.sim.light import LIGHTS
 from toddle.sim.robot import Pose, Robot
 from toddle.sim.teachers import Instructor
@@ -29,11 +31,12 @@ def finish(course, driver):
     return course.attempt
 
 
-def test_the_instructor_finishes_a_route_at_over_a_metre_a_second(robot):
-    course = Course(CAMPUS, robot, [next(CAMPUS.routes())])
+def test_the_instructor_finishes_a_route_with_obstacles_at_over_a_metre_a_second(robot):
+    course = Course(CAMPUS, robot, [next(CAMPUS.routes())], obstacles=4)
     instructor = Instructor(course, 0, newborn=True)
     attempt = finish(course, lambda senses: instructor.guide(senses).drive)
     assert attempt.clean
+    assert attempt.obstacles
     assert attempt.metres / attempt.seconds > 1
 
 
@@ -44,13 +47,37 @@ def test_bad_driving_is_an_intervention_until_the_route_is_given_up(robot, drive
     assert attempt.score()["causes"] == [cause] * 5
 
 
+def test_obstacles_are_two_a_route_and_really_in_the_way(robot):
+    course = Course(CAMPUS, robot, list(islice(CAMPUS.routes(), 12)), obstacles=2)
+    instructor, kinds = Instructor(course, 0, newborn=True), set()
+    course.prelude = lambda: iter(())
+
+    def heedless(senses):
+        kinds.update(thing.kind for thing in robot.world.things)
+        arrived = course.attempt.progress_m > course.attempt.route.length_m - 2
+        return STOP if arrived else instructor._pursue()
+
+    finish(course, heedless)
+    laid, hit = (
+        sum(score[count] for score in course.scores()) for count in ("obstacles", "collisions")
+    )
+    assert 16 <= laid <= 32
+    assert hit > laid / 2
+    assert {"barrel", "person"} < kinds
+
+
 @pytest.mark.parametrize("thing", ["tree", "building"])
 def test_trees_and_buildings_are_solid(robot, thing):
     if thing == "tree":
         target, heading = CAMPUS.trees[0].position_m, np.array([1.0, 0.0])
     else:
-        first, second, third, _ = CAMPUS.buildings[0].outline
-        target, heading = (first + second) / 2, (third - second) / np.linalg.norm(third - second)
+        first, second = max(
+            pairwise(CAMPUS.buildings[0].outline), key=lambda wall: math.dist(*wall)
+        )
+        target, heading = (
+            (first + second) / 2,
+            (second - first)[::-1] * (-1, 1) / math.dist(first, second),
+        )
     robot.place(Pose(target - 2 * heading, np.arctan2(*heading[::-1])))
     touches = []
     for _ in range(25):

@@ -1,7 +1,7 @@
 // Asks for the state some fifteen times a second, and shows it.
 
 import { listen } from "./controls.js";
-import { $, call, fill, pause, percent, say, stamp, write } from "./page.js";
+import { $, call, fill, mark, pause, percent, say, stamp, write } from "./page.js";
 import { hands, keepTeaching, who } from "./teacher.js";
 import { showZones } from "./zones.js";
 
@@ -34,6 +34,8 @@ function showSight(state) {
   box.hidden = !state.camera || !state.box;
   box.style.width = `${state.box * Math.min(camera.width, camera.height)}px`;
   box.classList.toggle("teaching", thing?.taught != null);
+  mark(state.zones.place?.predicted, state.zones.type?.predicted);
+  camera.dataset.place = state.zones.place ? (state.zones.place.imposed ?? "") : "none";
   const strange = drivingSkill(state)?.state === "strange" && state.motors;
   say($("#headline"), state.camera && (strange ? "Strange scene: stopped" : state.neurons && thing?.predicted));
 }
@@ -72,9 +74,9 @@ function showWhy({ why }) {
   $("#no-why").hidden = rows.length > 0;
   fill($("#why"), rows, () => document.createElement("div"), (row, memories) =>
     fill(row, memories, () => stamp("memory"), (figure, memory) => {
-      const { thing, word, steering } = memory.says;
+      const { thing, word, type, steering } = memory.says;
       $("img", figure).src = memory.picture;
-      write($("b", figure), thing ?? word ?? (steering == null ? "" : `steer ${signed(steering)}`));
+      write($("b", figure), thing ?? word ?? type ?? (steering == null ? "" : `steer ${signed(steering)}`));
       write($(".neuron", figure), `neuron ${memory.neuron} · ${percent(memory.share)}`);
       write($(".lesson", figure), `from lesson ${memory.lesson}`);
       figure.title = memory.source;
@@ -84,6 +86,8 @@ function showWhy({ why }) {
 
 function showLessons({ lessons, undoable }) {
   $("#undo").disabled = !undoable;
+  const latest = lessons.at(-1);
+  Object.assign($("#undo").dataset, { old: Date.parse(latest?.time) < performance.timeOrigin - 1000, name: latest?.source });
   $("#no-lessons").hidden = lessons.length > 0;
   fill($("#lessons"), [...lessons].reverse(), () => document.createElement("li"), (item, { lesson, time, source }) => {
     item.value = lesson;

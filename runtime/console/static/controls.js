@@ -1,6 +1,6 @@
 // Keys, the on-screen pad and a gamepad.
 
-import { $, holdable } from "./page.js";
+import { $, holdable, placeAt } from "./page.js";
 import { dropEverything, hands, send } from "./teacher.js";
 
 const WAYS = {
@@ -22,7 +22,8 @@ function stop() {
 
 function keyDown(event) {
   if (event.key === "Escape") return stop();
-  if (event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const typing = event.target.matches("input") && event.code !== "ArrowDown"; // the brake always works
+  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
   const way = canDrive() && WAYS[event.code];
   if (way) event.preventDefault();
   if (event.repeat) return;
@@ -81,10 +82,19 @@ export function listen() {
     const { way } = button.dataset;
     holdable(button, () => hands.ways.add(way), () => hands.ways.delete(way));
   }
+  $("#camera").addEventListener("click", (event) => {
+    const { place } = event.target.dataset;
+    if (place !== "none") send({ do: "impose", values: { place: place ? null : placeAt(event.target, event) } });
+  });
   $("#stop").addEventListener("click", stop);
   $("#go").addEventListener("click", () => send({ do: "go" }));
   $("#take").addEventListener("click", () => send({ do: "take" }));
   $("#undo").addEventListener("click", () => {
+    const { old, name } = $("#undo").dataset;
+    if (old === "true") {
+      stop(); // the question blocks the page, and its Stop button
+      if (!confirm(`Take back “${name}”? It is from before this visit, and there is no redo.`)) return;
+    }
     dropEverything();
     send({ do: "undo" });
   });

@@ -57,3 +57,21 @@ export function holdable(button, down, up) {
     up();
   });
 }
+
+const [COLUMNS, ROWS] = [8, 6]; // the grid of places that it can attend to
+
+/** The place of an element's picture that a pointer is at. */
+export function placeAt(element, event) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const cell = (share, count) => Math.min(Math.max(Math.floor(share * count), 0), count - 1);
+  return cell((event.clientY - top) / height, ROWS) * COLUMNS + cell((event.clientX - left) / width, COLUMNS);
+}
+
+/** Draw a box round the attended place, or none. */
+export function mark(place, name) {
+  $("#mark").hidden = place == null;
+  const box = [((place % COLUMNS) - 0.5) / COLUMNS, (Math.floor(place / COLUMNS) - 0.5) / ROWS, 2 / COLUMNS, 2 / ROWS];
+  const [left, top, width, height] = box.map(percent);
+  Object.assign($("#mark").style, { left, top, width, height });
+  write($("#mark span"), name ?? "");
+}

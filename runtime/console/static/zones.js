@@ -16,6 +16,11 @@ const WORDING = {
     prompt: "A new word, such as left",
     leastMs: 2500,
   },
+  type: {
+    title: "Look for",
+    hint: "Choose a kind of thing, and it finds the place. Click the picture, and it names what is there. Choose again to let it look about.",
+  },
+  scale: { title: "Scale", hint: "Global switches attention off, so it no longer sees obstacles." },
   direction: { title: "Next turning", hint: "Context, as a GPS would give it. It stays until you change it." },
 };
 
@@ -24,13 +29,14 @@ const cards = new Map();
 function card(zone, facts) {
   const { title = zone, hint = "", prompt = "A new name", leastMs = 1000 } = WORDING[zone] ?? {};
   const element = stamp("zone");
-  const names = new Set(facts.names ? ["nothing"] : []);
+  const naming = Boolean(facts.names) && facts.teachable;
+  const names = new Set(naming ? ["nothing"] : []);
   const input = $("input", element);
   element.dataset.zone = zone;
   write($(".title", element), title);
   write($(".hint", element), hint);
-  $(".choices", element).classList.toggle("row", !facts.names);
-  $("form", element).hidden = !facts.names;
+  $(".choices", element).classList.toggle("row", !naming);
+  $("form", element).hidden = !naming;
   input.placeholder = input.ariaLabel = prompt;
 
   let added = null;
@@ -44,7 +50,7 @@ function card(zone, facts) {
   function button() {
     const choice = stamp("choice");
     const teach = () => show(zone, choice.choice, leastMs);
-    const impose = () => send({ do: "impose", values: { [zone]: choice.choice } });
+    const impose = () => send({ do: "impose", values: { [zone]: choice.ariaPressed === "true" ? null : choice.choice } });
     holdable(choice, facts.teachable ? teach : impose, letGo);
     return choice;
   }
@@ -54,13 +60,14 @@ function card(zone, facts) {
     for (const name of votes.keys()) names.add(name);
     const choices = facts.names ? [...names].map((name) => [name, name]) : [...facts.choices.entries()];
     write($(".aside", element), aside);
+    element.hidden = !naming && !choices.length;
     fill($(".choices", element), choices, button, (choice, [value, name]) => {
-      const share = votes.get(name) ?? (value === facts.predicted ? facts.confidence : 0);
+      const share = votes.get(name) ?? 0;
       choice.choice = value;
       choice.ariaPressed = value === (facts.taught ?? facts.imposed);
       choice.classList.toggle("winner", value === facts.predicted);
       write($(".name", choice), name);
-      write($(".share", choice), value === facts.taught ? "learning…" : share ? percent(share) : "");
+      write($(".share", choice), value === facts.taught ? "learning…" : share && naming ? percent(share) : "");
       $(".fill", choice).style.width = percent(share);
       if (name === added) {
         choice.focus();
@@ -82,7 +89,7 @@ function verdict(zone, facts, skills) {
 
 export function showZones({ zones, skills }) {
   for (const [zone, facts] of Object.entries(zones)) {
-    if (facts.span) continue;
+    if (!facts.names && !facts.choices) continue;
     if (!cards.has(zone)) cards.set(zone, card(zone, facts));
     cards.get(zone)(facts, verdict(zone, facts, skills));
   }

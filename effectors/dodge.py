@@ -1,0 +1,25 @@
+"""Joins two of Z's actions: following the path, and keeping clear of a thing in the way."""
+
+from typing import NamedTuple
+
+from .drive import Drive
+
+
+class Dodge(NamedTuple):
+    """What a thing calls for. Steering between the first two would hit it."""
+
+    pass_left: float = 0.0
+    pass_right: float = 0.0
+    brake: float = 0.0  # the share of the throttle that is taken away
+
+
+def dodged(path: Drive, dodge: Dodge, last_steering: float) -> Drive:
+    """Steer as the path says if that is clear, and else pass on the nearer side that it can.
+
+    The last steering has a say, so that it keeps to the side that it chose.
+    """
+    steering, sides = path.steering, (dodge.pass_left, dodge.pass_right)
+    if dodge.pass_left < steering < dodge.pass_right:
+        wish = (steering + last_steering) / 2
+        steering = min(sides, key=lambda side: (abs(side) > 1, abs(side - wish)))
+    return Drive(min(max(steering, -1), 1), path.throttle * (1 - dodge.brake))

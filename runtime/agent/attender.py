@@ -1,0 +1,74 @@
+"""Attention: which place of the picture to look at, what is there, and what that calls for."""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from ...dn_core import InputError
+from ...dn_core.genome import Vector
+from ...effectors.dodge import Dodge
+from ...effectors.guidance import NOTHING, Value
+from .pupil import Pupil, memories
+from .tick import Answer, Thought
+
+CUES = ("place", "type", "scale", "alarm", "direction")  # the zones that pull attention
+
+
+class Scale(IntEnum):
+    GLOBAL = 0
+    LOCAL = 1
+
+
+class Attender:
+    """Sets the zones that pull on the local neurons, and reads what the winners say.
+
+    Left alone it is cued for any thing, most of all one in the way, with the coming direction and
+    the place that it was attending to. An imposed place or type is the only cue.
+    """
+
+    zones = ("place", "type", *Dodge._fields)
+
+    def __init__(self, pupil: Pupil, port: str, areas: Sequence[str]) -> None:
+        self._pupil, self._port, self._areas = pupil, port, areas
+        self._held: dict[str, Value] = {}
+
+    def reset(self) -> None:
+        self._held = {}
+
+    def look(self, windows: Vector, imposed: Mapping[str, Value]) -> Thought:
+        """Its answers have a place and a type only at local scale."""
+        pupil, x = self._pupil, {self._port: windows}
+        told = {zone: imposed[zone] for zone in ("place", "type") if zone in imposed}
+        context = {zone: imposed[zone] for zone in ("direction",) if zone in imposed}
+        self._cue(told or {"scale": Scale.LOCAL, "alarm": 0, **context, **self._held})
+        out = pupil.step(x, {})
+        found = {z: a for z in self.zones if (a := pupil.answer(z, out.response[z]))}
+        kind = found.get("type", Answer(NOTHING, 0.0))
+        local = "place" in told or kind.value == told.get("type", kind.value) != NOTHING
+        if not local:
+            self._held = {}
+            return Thought(x, out, {"scale": Answer(Scale.GLOBAL, kind.confidence)})
+        self._held = {"place": found["place"].value} if "place" in found else {}
+        answers = found | {"scale": Answer(Scale.LOCAL, kind.confidence)}
+        return Thought(x, out, answers, memories(out, self._areas))
+
+    def learn(
+        self, windows: Vector, glance: Mapping[str, Value], context: Mapping[str, Value]
+    ) -> None:
+        """One step at the place pointed to. Only what the teacher attends to has a `context`."""
+        if not {"place", "type"} <= glance.keys():
+            raise InputError("to teach attention, give both a place and a type")
+        lesson = dict.fromkeys(Dodge._fields, 0.0) | {**glance}
+        self._pupil.begin(lesson)
+        scale = Scale.GLOBAL if lesson["type"] == NOTHING else Scale.LOCAL
+        alarm = {"alarm": 0} if any(lesson[zone] for zone in Dodge._fields) else {}
+        self._cue(
+            {"place": lesson["place"], "type": lesson["type"], "scale": scale, **alarm, **context}
+        )
+        self._pupil.step({self._port: windows}, lesson)
+
+    def _cue(self, values: Mapping[str, Value]) -> None:
+        network = self._pupil.brain.network
+        network.impose({zone: np.zeros(network.genome.size(zone)) for zone in CUES})
+        self._pupil.impose(values)

@@ -1,0 +1,59 @@
+"""`toddle experiment`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..experiments import NAMES
+from .options import Json
+
+Name = StrEnum("Name", NAMES)  # type: ignore[misc]
+Out = Annotated[Path, Option(metavar="DIR", help="Where plots and results go.")]
+
+
+def experiment(
+    name: Annotated[Name, Argument(help="Which experiment.")],
+    file: Annotated[
+        Path | None, Argument(help="Your own Turing machine, or sentence pairs.")
+    ] = None,
+    config: Annotated[
+        str | None, Option(metavar="FILE", help="A variant, to run beside the default.")
+    ] = None,
+    seeds: Annotated[
+        int | None, Option(metavar="N", min=1, max=10_000, help="How many lives.")
+    ] = None,
+    jobs: Annotated[int, Option(metavar="N", min=1, max=1_024, help="How many lives at once.")] = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run them on a Dask cluster.")
+    ] = None,
+    quick: Annotated[bool, Option("--quick", help="A tiny version, to see that it works.")] = False,
+    out: Out = Path("out"),
+    as_json: Json = False,
+) -> None:
+    """Rerun an experiment, and print our figures beside the paper's and a control's."""
+    from dataclasses import replace
+    from importlib import import_module
+
+    from ...config import ConfigError
+    from ..experiments.findings import table
+    from ..experiments.lab import Lab
+    from .session import session
+
+    with session(as_json, interruptible=True) as run:
+        module = import_module(f"..experiments.{name}", __package__)
+        if file and not getattr(module, "TAKES_FILE", False):
+            raise ConfigError(f"{file}: the {name} experiment takes no file. Leave it out")
+        lab = Lab(out, seeds, file, config, quick, jobs, scheduler, run.track)
+        rows, figure = module.run(lab)  # the variant goes first, so that a mistake in it shows soon
+        if config:
+            usual = module.run(replace(lab, config=None)).rows
+            rows = [replace(row, variant=its.ours) for row, its in zip(usual, rows, strict=True)]
+        out.mkdir(parents=True, exist_ok=True)
+        figure.savefig(plot := out / f"{name}{'-variant' * bool(config)}.png", dpi=110)
+        run.report(
+            {"rows": [row.as_json() for row in rows], "plot": str(plot)},
+            *table(rows),
+            f"The plot is {plot}.",
+        )

@@ -1,0 +1,3 @@
+"""The papers' experiments. Each is a module with `run(lab) -> Findings`."""
+
+NAMES = ("navigation",)

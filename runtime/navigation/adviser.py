@@ -1,0 +1,60 @@
+"""Each tick as advice to the walker."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ...effectors.drive import STOP
+from ...effectors.navigation import Heading, Steadier
+from ...sensors.route import Direction
+from ...sensors.windows import COLUMNS, ROWS, SPAN_PLACES, centre
+from ..agent import Tick
+from . import PERIOD_S
+from .wayfinder import Wayfinder
+
+Advice = dict[str, Any]
+
+
+class Adviser:
+    """An observer. With any doubt the heading is "stop", and the `reason` says why."""
+
+    def __init__(self, wayfinder: Wayfinder) -> None:
+        self.listeners: list[Callable[[Advice], None]] = []
+        self._wayfinder, self._steadier = wayfinder, Steadier()
+
+    def __call__(self, tick: Tick) -> None:
+        direction, reason = self._wayfinder.direction, self._doubt(tick)
+        heading = self._steadier.heading(STOP if reason else tick.drive)
+        advice = {
+            "tick": tick.number,
+            "time_s": round(tick.number * PERIOD_S, 1),
+            "heading": heading,
+            "reason": reason or ("it would stop here" if heading is Heading.STOP else None),
+            "direction": None if direction is None else direction.name.lower(),
+            "turn_in_m": self._wayfinder.turn_in_m,
+            "attended": _attended(tick),
+        }
+        for listener in self.listeners:
+            listener(advice)
+
+    def _doubt(self, tick: Tick) -> str:
+        causes: Sequence[tuple[str, object]] = [
+            ("no picture", tick.senses.camera is None),
+            (self._wayfinder.trouble, self._wayfinder.trouble),
+            ("arrived", self._wayfinder.direction is Direction.ARRIVED),
+            ("not taught yet", "steering" not in tick.predicted and not tick.guidance.drive),
+            ("strange scene", tick.strange),
+        ]
+        return next((cause for cause, holds in causes if holds), "")
+
+
+def _attended(tick: Tick) -> dict[str, Any] | None:
+    """The box is left, top, width and height, as shares of the picture."""
+    if "place" not in (predicted := tick.predicted):
+        return None
+    (across, down), width, height = (
+        centre(int(predicted["place"])),
+        SPAN_PLACES / COLUMNS,
+        SPAN_PLACES / ROWS,
+    )
+    box = [round(share, 3) for share in (across - width / 2, down - height / 2, width, height)]
+    return {"type": predicted["type"], "place": predicted["place"], "box": box}
