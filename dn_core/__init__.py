@@ -1,7 +1,9 @@
 """Weng's Developmental Network. It knows no camera, clock or socket."""
 
 from .genome import Area, Genome, GenomeError, Zone
-from .network import InputError, Network, Output
+from .inputs import InputError
+from .network import Network, Output
+from .rules import Rules
 from .store import BrainError, load, save
 
 __all__ = [
@@ -12,6 +14,7 @@ __all__ = [
     "InputError",
     "Network",
     "Output",
+    "Rules",
     "Zone",
     "load",
     "save",

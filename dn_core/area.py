@@ -10,8 +10,10 @@ from . import rules
 from .genome import Genome, Vector
 from .index import Index
 from .lateral import QUIET, Firing, LateralField
+from .matchers import Maintained, Matcher, Plain
+from .motivation import Motive
 from .neurons import Neurons
-from .rules import Ids
+from .rules import Ids, Rules
 from .table import Arrays, Layout
 
 PERFECT = 1 - 1e-6  # a match that no newborn could beat
@@ -39,27 +41,39 @@ class LivingArea:
     that it fired with, and the `evidence` for them, its total firing at those times.
     """
 
-    def __init__(self, name: str, genome: Genome, seed: int) -> None:
+    def __init__(self, name: str, genome: Genome, seed: int, own: Rules | None = None) -> None:
         self.genes = genes = genome.y[name]
         self.ports = {source for source in genes.reads if source in genome.x}
-        self._zones = genome.z
+        self._zones, self._rules = genome.z, own or Rules()
         total = sum(genes.reads[source] for source in sorted(genes.reads))
         self._shares = {source: weight / total for source, weight in genes.reads.items()}
         self._fields = sorted(source for source in genes.reads if source not in genome.y)
         self._edges = np.cumsum([0, *(self._width(genome, field) for field in self._fields)])
+        self._field_shares = np.array([self._shares[field] for field in self._fields])
         self._lateral = {
             source: LateralField(source, genome.y[source].winners)
             for source in sorted(genes.reads.keys() & genome.y.keys())
         }
+        self.motive = Motive(genes, genome.z)
 
-        layout: Layout = {"weights": (np.float32, (int(self._edges[-1]),)), "age": (np.int64, ())}
+        synapses = np.float32, (int(self._edges[-1]),)
+        layout: Layout = {"weights": synapses, "age": (np.int64, ())}
+        if genes.maintenance or genes.curiosity:
+            layout["deviation"] = synapses
         for target in genes.writes:
             layout[f"links/{target}"] = np.float32, (genome.size(target),)
             layout[f"evidence/{target}"] = np.float64, ()
         for field in self._lateral.values():
             layout.update(field.layout)
-        self.neurons = Neurons({**layout, **self._own_columns()})
-        self._index = Index(self._edges, np.array([self._shares[f] for f in self._fields]), seed)
+        self.neurons = Neurons(layout | self.motive.layout | self._own_columns())
+
+        self._matcher: Matcher
+        if self._rules.match is not rules.match:
+            self._matcher = Plain(self._rules, self._edges, self._field_shares)
+        elif genes.maintenance:
+            self._matcher = Maintained(self.neurons, self._edges, self._field_shares)
+        else:
+            self._matcher = Index(self._edges, self._field_shares, seed)
 
     @property
     def full(self) -> bool:
@@ -77,26 +91,26 @@ class LivingArea:
         for source, field in self._lateral.items():
             extra += self._shares[source] * field.cosine(self.neurons, lateral[source])
         k = self.genes.winners
-        ranked, matches = self._index.rank(self.neurons["weights"], pattern, extra, k + 1)
+        ranked, matches = self._matcher.rank(self.neurons["weights"], pattern, extra, k + 1)
         return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(matches, k)), matches[:k])
 
     def vote(self, firing: Firing, target: str) -> Vector | None:
         """The winners' links, averaged by their firing. None if none was ever linked."""
         say = firing.rates * (self.neurons[f"evidence/{target}"][firing.neurons] > 0)
         total = say.sum()
-        if not total:
-            return None
-        return np.asarray(say @ self.neurons[f"links/{target}"][firing.neurons] / total)
+        habit = say @ self.neurons[f"links/{target}"][firing.neurons] / total if total else None
+        return self.motive.sway(self.neurons, firing, target, habit)
 
     def learn(
-        self, contest: Contest, lessons: Mapping[str, Vector], mistaken: list[str]
+        self, contest: Contest, lessons: Mapping[str, Vector], mistaken: list[str], arousal: float
     ) -> tuple[Firing, bool]:
         """Learn one step, in which the area was wrong about the `mistaken` zones.
 
-        Returns the neurons that learned, and whether a newborn was called for.
+        Pain and sweet both raise `arousal`, and so the learning rate. Returns the neurons that
+        learned, and whether a newborn was called for.
         """
         cut = [self._cut_links(contest, zone, lessons[zone]) for zone in mistaken]
-        novel = not len(contest.matches) or contest.best < self.genes.recruit_below
+        novel = not len(contest.matches) or self._rules.recruit(contest.matches, self.genes)
         recruit = novel or not all(cut)
         if recruit and not self.full:
             firing = Firing(np.array([self.neurons.count], np.int64), np.ones(1, np.float32))
@@ -109,8 +123,14 @@ class LivingArea:
         table, learners = self.neurons, firing.neurons
         table.touch(learners)
         table["age"][learners] += 1
-        rates = firing.rates * rules.learning_rate(table["age"][learners])
-        table["weights"][learners] = rules.adapt(table["weights"][learners], contest.pattern, rates)
+        ages, weights = table["age"][learners], table["weights"][learners]
+        rates = np.minimum((1 + arousal) * firing.rates * self._rules.learning_rate(ages), 1)
+        if "deviation" in table.columns:
+            deviations = table["deviation"][learners]
+            table["deviation"][learners] = rules.deviate(
+                deviations, weights, contest.pattern, ages, firing.rates
+            )
+        table["weights"][learners] = self._rules.adapt(weights, contest.pattern, rates)
         self._reindex(learners)
         for source, field in self._lateral.items():
             for neuron, rate in zip(learners, rates, strict=True):
@@ -118,6 +138,13 @@ class LivingArea:
         for zone, pattern in lessons.items():
             self.link(firing, zone, pattern)
         return firing, recruit
+
+    def novelty(self, contest: Contest) -> float:
+        """From 0 to 1: how far the best neuron's synapses are off, beyond what is usual."""
+        if not len(contest.matches):
+            return 1.0
+        best, table = contest.firing.neurons[0], self.neurons
+        return rules.novelty(table["deviation"][best], table["weights"][best], contest.pattern)
 
     def link(self, firing: Firing, target: str, pattern: Vector) -> None:
         """Hebb's rule toward Z or X: count the pattern, once for each unit of firing."""
@@ -127,6 +154,27 @@ class LivingArea:
         self.neurons.touch(neurons)
         evidence[neurons] += rates
         links[neurons] = rules.adapt(links[neurons], pattern, rates / evidence[neurons])
+
+    def apply(self, patch: Arrays) -> None:
+        """Take on a patch of `Neurons`."""
+        self.neurons.apply(patch)
+        self._reindex(patch["rows"])
+
+    def weights(self, source: str, counts: Mapping[str, int]) -> Vector:
+        """The weights from one thing that the area reads, one row a neuron."""
+        if source in self._lateral:
+            return self._lateral[source].dense(self.neurons, counts[source])
+        return self.neurons["weights"][:, self._columns(source)]
+
+    def factors(self, source: str) -> Vector:
+        """How much of each synapse from a port or zone survives, one row a neuron."""
+        return rules.synaptic_factors(self.neurons["deviation"], self.neurons["age"])[
+            :, self._columns(source)
+        ]
+
+    def _columns(self, source: str) -> slice:
+        field = self._fields.index(source)
+        return slice(*self._edges[field : field + 2])
 
     def _pattern(self, signals: Mapping[str, Vector]) -> Vector:
         return np.concatenate([QUIET.rates, *(signals[field] for field in self._fields)])
@@ -142,7 +190,7 @@ class LivingArea:
         self.neurons.resize(self.neurons.count + 1)
 
     def _reindex(self, changed: Ids) -> None:
-        self._index.update(self.neurons["weights"], changed)
+        self._matcher.update(self.neurons["weights"], changed)
 
     def _cut_links(self, contest: Contest, zone: str, taught: Vector) -> bool:
         """After a mistake, unlink the winners that a newborn could not overrule.
@@ -174,20 +222,8 @@ class LivingArea:
             table[f"links/{zone}"][youngest], taught
         ):
             return np.inf
-        shares = np.array([self._shares[field] for field in self._fields])
-        match = rules.match(table["weights"][youngest:], contest.pattern, self._edges, shares)[0]
+        weights = table["weights"][youngest:]
+        match = self._rules.match(weights, contest.pattern, self._edges, self._field_shares)[0]
         for source, field in self._lateral.items():
             match += self._shares[source] * field.cosine(table, contest.lateral[source])[youngest]
         return float(match) if match >= self.genes.recruit_below else np.inf
-
-    def apply(self, patch: Arrays) -> None:
-        """Take on a patch of `Neurons`."""
-        self.neurons.apply(patch)
-        self._reindex(patch["rows"])
-
-    def weights(self, source: str, counts: Mapping[str, int]) -> Vector:
-        """The weights from one thing that the area reads, one row a neuron."""
-        if source in self._lateral:
-            return self._lateral[source].dense(self.neurons, counts[source])
-        field = self._fields.index(source)
-        return self.neurons["weights"][:, self._edges[field] : self._edges[field + 1]]

@@ -27,18 +27,30 @@ class Zone:
 
     A continuous zone is a population code. Its neurons prefer values spread evenly over the
     span, and a prediction within `tolerance` of the lesson counts as right.
+
+    A zone that `reads` zones also learns what follows them, with that weight in its response.
+    While the network learns from its own actions, it tries a random one for a share `babble` of
+    its steps. Pain and sweet leave it alone unless it is `reinforced`.
     """
 
     size: int
     winners: int = 1
     span: tuple[float, float] | None = None
     tolerance: float = 0.1
+    reads: Mapping[str, float] = field(default_factory=dict)
+    babble: float = 0.0
+    reinforced: bool = True
 
     def __post_init__(self) -> None:
         _check_count("size", self.size, MAX_SIZE)
         _check_count("winners", self.winners, self.size)
         if not 0 <= self.tolerance < math.inf:
             raise GenomeError(f"tolerance must be 0 or more, not {self.tolerance}")
+        if not 0 <= self.babble <= 1 or not all(
+            0 < weight < math.inf for weight in self.reads.values()
+        ):
+            raise GenomeError("babble runs from 0 to 1, and each zone read has a weight above 0")
+        object.__setattr__(self, "reads", dict(self.reads))
         if self.span is not None:
             low, high = self.span
             if self.size < 2 or not -math.inf < low < high < math.inf:
@@ -88,6 +100,8 @@ class Area:
     """A Y area: neurons that compete to match what it `reads`, and predict what it `writes`.
 
     One that `attends` with a zone of places is an area of local neurons: see `local.py`.
+    With `maintenance`, its neurons trim the synapses that are unreliable. Pain and sweet reach
+    back over their `span`s, in steps, and `curiosity` makes novelty sweet: see `motivation.py`.
     """
 
     reads: Mapping[str, float]
@@ -96,6 +110,10 @@ class Area:
     winners: int = 1
     recruit_below: float = 0.9998
     attends: str | None = None
+    maintenance: bool = False
+    pain_span: int = 0
+    sweet_span: int = 0
+    curiosity: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):
@@ -104,6 +122,10 @@ class Area:
             raise GenomeError(f"writes must be a tuple of different names, not {self.writes!r}")
         if not math.isfinite(self.recruit_below):
             raise GenomeError(f"recruit_below must be a number, not {self.recruit_below}")
+        if min(self.pain_span, self.sweet_span) < 0 or not 0 <= self.curiosity <= 1:
+            raise GenomeError("a span is 0 steps or more, and curiosity runs from 0 to 1")
+        if self.attends and self.maintenance:
+            raise GenomeError("an area has local neurons or maintenance, and not both")
         _check_count("capacity", self.capacity, MAX_CAPACITY)
         _check_count("winners", self.winners, MAX_WINNERS)
         object.__setattr__(self, "reads", dict(self.reads))
@@ -136,6 +158,9 @@ class Genome:
         A genome meant for `Network.extend` may lean on the names of the network that it joins,
         so this waits until a network is built.
         """
+        for name, zone in self.z.items():
+            if unknown := zone.reads.keys() - self.z.keys():
+                raise GenomeError(f"zone {name!r} reads {unknown.pop()!r}: no zone")
         for name, area in self.y.items():
             for source in area.reads:
                 if source not in {*self.x, *self.z, *self.y}:

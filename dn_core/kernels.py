@@ -99,6 +99,38 @@ def scan(
 
 
 @kernel
+def scan_trimmed(
+    weights: Vector,
+    squares: Vector,
+    gains: Doubles,
+    edges: Ids,
+    pattern: Vector,
+    extra: Doubles,
+    count: int,
+) -> tuple[Ids, Vector]:
+    """The best neurons by `rules.trimmed_match`, given each synapse's f².
+
+    A field's gain is its share / |f·w|, or minus its share if those weights are all zero.
+    """
+    best, matches = _empty_ranking(count)
+    for i in range(len(weights)):
+        total = extra[i]
+        for f in range(len(edges) - 1):
+            field = slice(edges[f], edges[f + 1])
+            w, keep, p = weights[i, field], squares[i, field], pattern[field]
+            product = square = np.float32(0)
+            for j in range(len(w)):
+                product += keep[j] * p[j] * w[j]
+                square += keep[j] * p[j] * p[j]
+            if square > 0:
+                total += max(gains[i, f], 0) * product / np.sqrt(square)
+            else:
+                total += max(-gains[i, f], 0)
+        _enter(best, matches, i, np.float32(total))
+    return best, matches
+
+
+@kernel
 def scan_windows(
     weights: Vector,
     inverse: Doubles,

@@ -8,7 +8,7 @@ from . import kernels, rules
 from .area import Contest, LivingArea
 from .genome import Genome, Vector
 from .lateral import Firing
-from .rules import Ids
+from .rules import Ids, Rules
 from .table import Layout, Table
 
 
@@ -25,14 +25,13 @@ class LocalArea(LivingArea):
     pulls toward the windows that see that type, and a place pulls toward its own window.
     """
 
-    def __init__(self, name: str, genome: Genome, seed: int) -> None:
+    def __init__(self, name: str, genome: Genome, seed: int, own: Rules | None = None) -> None:
         genes = genome.y[name]
         assert genes.attends
         self._place, self._windows = genes.attends, genome.size(genes.attends)
-        super().__init__(name, genome, seed)
+        super().__init__(name, genome, seed, own)
         (self._port,) = self.ports
-        field = self._fields.index(self._port)
-        self._seen = slice(*self._edges[field : field + 2])
+        self._seen = self._columns(self._port)
         self._lengths = Table({"inverse": (np.float64, ())})
 
     def compete(

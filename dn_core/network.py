@@ -2,27 +2,23 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Mapping
+import zlib
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from .area import Contest, LivingArea
-from .genome import Genome, Vector
+from .genome import Genome, GenomeError, Vector
+from .habit import Habit
+from .inputs import InputError, Signals, checked, level
 from .lateral import QUIET, Firing
 from .local import LocalArea
 from .neurons import Neurons
-from .rules import Ids
+from .rules import Ids, Rules
 from .table import Arrays
 
 log = logging.getLogger(__name__)
-
-Signals = Mapping[str, ArrayLike]
-
-
-class InputError(ValueError):
-    """The network was handed something that it cannot take. Nothing has changed."""
 
 
 @dataclass(frozen=True)
@@ -40,25 +36,45 @@ class Output:
 class Network:
     """A DN-1. The seed only picks the search index's basis, so it never changes a result."""
 
-    def __init__(self, genome: Genome, seed: int = 0) -> None:
+    def __init__(
+        self, genome: Genome, seed: int = 0, rules: Mapping[str, Rules] | None = None
+    ) -> None:
         self.genome = Genome()
+        self.rules = dict(rules or {})  # by area, for those that have their own
         self.age = 0  # steps in which it has learned
         self._seed = seed
         self._marked_age = 0
         self._areas: dict[str, LivingArea] = {}
+        self._habits: dict[str, Habit] = {}
         self._z: dict[str, Vector] = {}
-        self._y: dict[str, Firing] = {}
+        self._y: dict[str, Firing] = {}  # as each area fired in the last step
+        self._last: dict[str, Firing] = {}  # and as it did when it was last awake
         self._told_full: set[str] = set()
+        for name, own in self.rules.items():
+            genes = genome.y.get(name)
+            if not genes or (
+                own.match is not Rules().match and (genes.attends or genes.maintenance)
+            ):
+                raise GenomeError(f"{name!r} is not an area that can take these rules")
         self.extend(genome)
 
-    def step(self, x: Signals, teach: Signals | None = None, *, learn: bool = False) -> Output:
+    def step(
+        self,
+        x: Signals,
+        teach: Signals | None = None,
+        *,
+        learn: bool = False,
+        pain: float = 0.0,
+        sweet: float = 0.0,
+    ) -> Output:
         """One transition, (z, x) → y → (z, x): predict, then learn what is taught.
 
         With `learn`, every area that fires learns, and untaught zones are linked to the
-        network's own action.
+        network's own action. `pain` and `sweet` run from 0 to 1, and reach the areas that learn.
         """
-        sensed = self._checked(x, self.genome.x, "X port")
-        taught = self._checked(teach or {}, self.genome.z, "Z zone")
+        sensed = checked(x, self.genome, "X port")
+        taught = checked(teach or {}, self.genome, "Z zone")
+        pain, sweet = level("pain", pain), level("sweet", sweet)
         signals = sensed | self._z
         contests = {
             name: area.compete(signals, self._y, taught)
@@ -66,41 +82,68 @@ class Network:
             if area.ports <= sensed.keys()
         }
         fired = {name: contests[name].firing if name in contests else QUIET for name in self._areas}
-        out = self._predict(contests, fired)
+        written = {target for name in contests for target in self._areas[name].genes.writes}
+        written |= self._habits.keys()
+        out = self._predict(contests, fired, (written - taught.keys()) if learn else ())
 
         lessons = self._own_action(out) | taught if learn else taught
+        acted = self._z | {zone: out.z[zone].copy() for zone in written & out.z.keys()} | taught
         pupils = [
             name for name in contests if learn or taught.keys() & self._areas[name].genes.writes
         ]
         for name in pupils:
-            fired[name] = self._learn(name, contests[name], out, sensed, taught, lessons)
-        self.age += bool(pupils)
+            curious = self._areas[name].genes.curiosity
+            joy = sweet + (curious and curious * self._areas[name].novelty(contests[name]))
+            fired[name] = self._learn(
+                name, contests[name], out, sensed, taught, lessons, pain + joy
+            )
+            self._feel(name, fired[name], acted | lessons, pain, joy)
+        for zone in (habits := self._habits.keys() & lessons.keys()):
+            self._habits[zone].learn(self._z, lessons[zone])
+        self.age += bool(pupils or habits)
 
-        written = {target for name in contests for target in self._areas[name].genes.writes}
-        self._z |= {zone: out.z[zone].copy() for zone in written & out.z.keys()} | taught
-        self._y = fired
+        for name in contests:
+            self._last[name] = fired[name]
+            if (motive := self._areas[name].motive).traced:
+                motive.trace.add(fired[name], motive.action(acted | lessons))
+        self._z, self._y = acted, fired
         return out
+
+    def dream(self) -> Output:
+        """A step with the senses cut: each area that writes a port is shown what it expected."""
+        return self.step(self._expected(self._last))
 
     def impose(self, z: Signals) -> None:
         """Set zones for the next step to read. Nothing is learned."""
-        self._z |= self._checked(z, self.genome.z, "Z zone")
+        self._z |= checked(z, self.genome, "Z zone")
 
     def reset(self) -> None:
         """Forget the context, and keep what was learned."""
         self._z = {name: np.zeros(zone.size, np.float32) for name, zone in self.genome.z.items()}
-        self._y = dict.fromkeys(self._areas, QUIET)
+        self._y, self._last = dict.fromkeys(self._areas, QUIET), {}
+        for area in self._areas.values():
+            area.motive.reset()
 
     def extend(self, more: Genome) -> None:
         """Add another genome's ports, zones and areas. All that was learned stays."""
         genome = self.genome | more
         genome.check_wiring()
-        self.genome = genome
+        areas = {
+            name: (LocalArea if genes.attends else LivingArea)(
+                name, genome, self._seed, self.rules.get(name)
+            )
+            for name, genes in genome.y.items()
+            if name not in self._areas
+        }
+        self.genome, self._areas, self._y = (
+            genome,
+            self._areas | areas,
+            self._y | dict.fromkeys(areas, QUIET),
+        )
         for name, zone in genome.z.items():
             self._z.setdefault(name, np.zeros(zone.size, np.float32))
-        for name, genes in genome.y.items():
-            if name not in self._areas:
-                kind = LocalArea if genes.attends else LivingArea
-                self._areas[name], self._y[name] = kind(name, genome, self._seed), QUIET
+            if zone.reads and name not in self._habits:
+                self._habits[name] = Habit(name, genome)
 
     @property
     def neurons(self) -> dict[str, int]:
@@ -119,13 +162,20 @@ class Network:
             raise InputError(f"there is no area {area!r} that writes {target!r}")
         return _read_only(self._areas[area].neurons[f"links/{target}"])
 
+    def synapses(self, area: str, source: str) -> Vector:
+        """How much survives, from 0 to 1, of each synapse from a port or zone: one row a neuron."""
+        self.weights(area, source)
+        if not self.genome.y[area].maintenance or source in self.genome.y:
+            raise InputError(f"area {area!r} does not maintain its synapses from {source!r}")
+        return self._areas[area].factors(source)
+
     def digest(self) -> str:
         """A SHA-256 of all that was learned. The context and empty areas are no part of it."""
         digest = hashlib.sha256(str(self.age).encode())
-        for name, area in sorted(self._areas.items()):
-            if area.neurons.count:
-                for column, values in sorted(area.neurons.columns.items()):
-                    digest.update(f"{name}/{column}{values.shape}".encode())
+        for name, table in sorted(self._tables().items()):
+            if table.count:
+                for column, values in sorted(table.columns.items()):
+                    digest.update(f"{name}{column}{values.shape}".encode())
                     digest.update(values.data)
         return digest.hexdigest()
 
@@ -138,14 +188,10 @@ class Network:
     def whole_later(self) -> Callable[[], Arrays]:
         """A way for another thread to copy `whole` as it is now, while steps go on."""
         now = {"age": np.array(self.age, np.int64)} | self._context()
-        copiers = {name: area.neurons.whole_later() for name, area in self._areas.items()}
+        copiers = {name: table.whole_later() for name, table in self._tables().items()}
         return lambda: (
             now
-            | {
-                f"y/{name}/{key}": array
-                for name, copy in copiers.items()
-                for key, array in copy().items()
-            }
+            | {name + key: array for name, copy in copiers.items() for key, array in copy().items()}
         )
 
     def take_changes(self) -> Arrays:
@@ -155,8 +201,8 @@ class Network:
     def mark(self, way_back: Arrays | None = None) -> None:
         """Remember the present, or the state that an earlier `way_back` leads to."""
         self._marked_age = self.age if way_back is None else int(way_back["age"])
-        for name, area in self._areas.items():
-            area.neurons.mark(None if way_back is None else under(f"y/{name}/", way_back))
+        for name, table in self._tables().items():
+            table.mark(None if way_back is None else under(name, way_back))
 
     def way_back(self) -> Arrays:
         """The patch from the present to the mark, with no context."""
@@ -172,39 +218,86 @@ class Network:
                 area.apply(rows)
             if firing := under(f"firing/{name}/", patch):
                 self._y[name] = Firing(**firing)
+            if firing := under(f"last/{name}/", patch):
+                self._last[name] = Firing(**firing)
+            area.motive.trace.arrays |= under(f"trace/{name}/", patch)
+        for zone, habit in self._habits.items():
+            if rows := under(f"habit/{zone}/", patch):
+                habit.neurons.apply(rows)
+
+    def _tables(self) -> dict[str, Neurons]:
+        """All that it has learned, by the prefix that it has in a patch."""
+        areas = {f"y/{name}/": area.neurons for name, area in self._areas.items()}
+        return areas | {f"habit/{zone}/": habit.neurons for zone, habit in self._habits.items()}
 
     def _patch(self, age: int, part: Callable[[Neurons], Arrays]) -> Arrays:
         patch: Arrays = {"age": np.array(age, np.int64)}
-        for name, area in self._areas.items():
-            patch |= {f"y/{name}/{key}": array for key, array in part(area.neurons).items()}
+        for name, table in self._tables().items():
+            patch |= {name + key: array for key, array in part(table).items()}
         return patch
 
     def _context(self) -> Arrays:
-        context: Arrays = {f"z/{zone}": pattern for zone, pattern in self._z.items()}
-        for name, firing in self._y.items():
-            context |= {f"firing/{name}/{key}": array for key, array in firing._asdict().items()}
-        return context
+        groups = {"z": self._z}
+        groups |= {f"firing/{name}": firing._asdict() for name, firing in self._y.items()}
+        groups |= {f"last/{name}": firing._asdict() for name, firing in self._last.items()}
+        groups |= {
+            f"trace/{n}": a.motive.trace.arrays for n, a in self._areas.items() if a.motive.traced
+        }
+        return {f"{name}/{key}": a for name, group in groups.items() for key, a in group.items()}
 
-    def _predict(self, contests: Mapping[str, Contest], fired: Mapping[str, Firing]) -> Output:
-        response = {name: np.zeros(zone.size, np.float32) for name, zone in self.genome.z.items()}
-        expected: dict[str, list[Vector]] = {}
+    def _predict(
+        self, contests: Mapping[str, Contest], fired: Mapping[str, Firing], free: Collection[str]
+    ) -> Output:
+        """The zones that are `free` to act as they like may babble."""
+        zones = self.genome.z
+        response = {name: np.zeros(zone.size, np.float32) for name, zone in zones.items()}
         for name, contest in contests.items():
-            area = self._areas[name]
-            for target in area.genes.writes:
-                if (vote := area.vote(contest.firing, target)) is None:
-                    continue
-                if target in response:
+            for target in self._areas[name].genes.writes:
+                if (
+                    target in zones
+                    and (vote := self._areas[name].vote(contest.firing, target)) is not None
+                ):
                     response[target] += vote
-                else:
-                    expected.setdefault(target, []).append(vote)
+        for name, habit in self._habits.items():
+            response[name] += habit.vote(self._z)
+        for name in free:
+            if name in zones and zones[name].babble:
+                # Chance comes from its age and what it senses, so that a life can be lived again.
+                sensed = [zlib.crc32(contest.pattern.data) for contest in contests.values()]
+                chance = np.random.default_rng([self.age, zlib.crc32(name.encode()), *sensed])
+                if chance.random() < zones[name].babble or not response[name].any():
+                    response[name] = (
+                        chance.permutation(zones[name].size) < zones[name].winners
+                    ).astype(np.float32)
         return Output(
-            z={name: zone.compete(response[name]) for name, zone in self.genome.z.items()},
+            z={name: zone.compete(response[name]) for name, zone in zones.items()},
             response=response,
-            x={port: np.mean(votes, axis=0) for port, votes in expected.items()},
+            x=self._expected(fired),
             winners={name: _read_only(firing.neurons) for name, firing in fired.items()},
             firing={name: _read_only(firing.rates) for name, firing in fired.items()},
             match={name: contests[name].best if name in contests else 0.0 for name in fired},
         )
+
+    def _expected(self, fired: Mapping[str, Firing]) -> dict[str, Vector]:
+        votes: dict[str, list[Vector]] = {}
+        for name, firing in fired.items():
+            for port in self.genome.x.keys() & self._areas[name].genes.writes:
+                if (vote := self._areas[name].vote(firing, port)) is not None:
+                    votes.setdefault(port, []).append(vote)
+        return {port: np.mean(its, axis=0) for port, its in votes.items()}
+
+    def _feel(
+        self, name: str, firing: Firing, acted: Mapping[str, Vector], pain: float, sweet: float
+    ) -> None:
+        """With no span, the transmitters reach the neurons of this step and of the one before."""
+        motive, table = self._areas[name].motive, self._areas[name].neurons
+        if motive.traced:
+            motive.feel(table, pain, sweet)
+            motive.fade(table, firing, motive.action(acted))
+        elif pain or sweet:
+            motive.fade(table, firing, motive.action(acted))
+            for who, z in ((self._last.get(name, QUIET), self._z), (firing, acted)):
+                motive.credit(table, who, motive.action(z, silence_is_first=True), sweet - pain)
 
     def _own_action(self, out: Output) -> dict[str, Vector]:
         return {
@@ -221,6 +314,7 @@ class Network:
         sensed: Mapping[str, Vector],
         taught: Mapping[str, Vector],
         lessons: Mapping[str, Vector],
+        arousal: float,
     ) -> Firing:
         area, zones = self._areas[name], self.genome.z
         writes = area.genes.writes
@@ -233,10 +327,10 @@ class Network:
             and not zones[zone].agrees(vote, taught[zone])
         ]
         for port in sensed.keys() & writes:
-            area.link(self._y[name], port, sensed[port])
+            area.link(self._last.get(name, QUIET), port, sensed[port])
         was_full = area.full
         firing, wanted_newborn = area.learn(
-            contest, {zone: lessons[zone] for zone in writes if zone in lessons}, mistaken
+            contest, {zone: lessons[zone] for zone in writes if zone in lessons}, mistaken, arousal
         )
         if was_full and wanted_newborn and name not in self._told_full:
             self._told_full.add(name)
@@ -247,28 +341,6 @@ class Network:
                 area.genes.capacity,
             )
         return firing
-
-    def _checked(self, given: Signals, known: Mapping[str, object], kind: str) -> dict[str, Vector]:
-        """Float32 copies of the given vectors, or an InputError."""
-        if not isinstance(given, Mapping):
-            raise InputError(
-                f"give a dict from {kind} names to vectors, not {type(given).__name__}"
-            )
-        vectors = {}
-        for name, values in given.items():
-            if name not in known:
-                raise InputError(f"there is no {kind} {name!r}; this network has {list(known)}")
-            try:
-                with np.errstate(over="ignore"):
-                    vector = np.asarray(values).astype(np.float32, casting="same_kind")
-            except (TypeError, ValueError) as error:
-                raise InputError(f"{kind} {name!r} takes a vector of real numbers") from error
-            if vector.shape != (size := self.genome.size(name),):
-                raise InputError(f"{kind} {name!r} takes {size} values, not shape {vector.shape}")
-            if not np.isfinite(vector).all():
-                raise InputError(f"{kind} {name!r} was given NaN, or a value too large for float32")
-            vectors[name] = vector
-        return vectors
 
 
 def under(prefix: str, arrays: Arrays) -> Arrays:

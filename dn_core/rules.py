@@ -3,12 +3,14 @@
 Shapes: n neurons, d values in all fields side by side, f fields, k winners.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .genome import Vector
+from .genome import Area, Vector
 
 Ids = NDArray[np.int64]
 
@@ -60,3 +62,54 @@ def adapt(weights: Vector, pattern: Vector, rates: NDArray[np.float64]) -> Vecto
     """w ← w + rate · (p − w).  (k, d), (d,), (k,) → (k, d)"""
     old = weights.astype(np.float64)
     return np.asarray(old + rates[:, None] * (pattern - old), np.float32)
+
+
+def recruit(matches: Vector, genes: Area) -> bool:
+    """Whether a lesson is new enough to bear a neuron.  (k,), best first"""
+    return bool(matches[0] < genes.recruit_below)
+
+
+class Rules(NamedTuple):
+    """An area's rules. Replace any of them with a function of your own, of the same shapes."""
+
+    match: Callable[[Vector, Vector, Ids, NDArray[np.float64]], NDArray[np.float64]] = match
+    recruit: Callable[[Vector, Area], bool] = recruit
+    learning_rate: Callable[[Ids], NDArray[np.float64]] = learning_rate
+    adapt: Callable[[Vector, Vector, NDArray[np.float64]], Vector] = adapt
+
+
+def deviate(
+    deviations: Vector, weights: Vector, pattern: Vector, ages: Ids, firing: Vector
+) -> Vector:
+    """β ← the amnesic mean of |w − p|, from the second lesson on.  (k, d), (k, d), (d,) → (k, d)"""
+    rates = (ages > 1) * firing * learning_rate(np.maximum(ages - 1, 1))
+    return adapt(deviations, abs(weights - pattern), rates)
+
+
+def synaptic_factors(deviations: Vector, ages: Ids) -> Vector:
+    """From age 20, f falls from 1 at β/β̄ = 1 to 0 at 1.5. It rises again if β falls.  (n, d)"""
+    ratios = deviations / (deviations.mean(axis=1, keepdims=True) + 1e-12)
+    return np.where(ages[:, None] < 20, 1, np.clip(3 - 2 * ratios, 0, 1)).astype(np.float32)
+
+
+def surviving_shares(
+    factors: Vector, edges: Ids, shares: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """A field that keeps under a fifth of its synapses hands its say to the others.  → (n, f)"""
+    kept = np.add.reduceat(factors, edges[:-1], axis=1, dtype=np.float64) / np.diff(edges)
+    says = shares * np.minimum(5 * kept, 1)
+    return np.asarray(says * shares.sum() / says.sum(axis=1, keepdims=True))
+
+
+def trimmed_match(
+    weights: Vector, factors: Vector, pattern: Vector, edges: Ids, shares: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """`match`, with each neuron's weights and its view of the pattern both times its factors."""
+    rows = zip(weights, factors, surviving_shares(factors, edges, shares), strict=True)
+    return np.array([match((f * w)[None], f * pattern, edges, says)[0] for w, f, says in rows])
+
+
+def novelty(deviations: Vector, weights: Vector, pattern: Vector) -> float:
+    """Σ max(|w − p| − β, 0) / Σ |p|: what is off by more than these synapses usually are.  (d,)"""
+    surprise = np.maximum(abs(weights - pattern) - deviations, 0).sum()
+    return min(float(surprise / (abs(pattern).sum() + 1e-12)), 1.0)

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -17,6 +17,7 @@ from safetensors import SafetensorError, safe_open
 
 from .genome import Area, Genome, Zone
 from .network import Network, under
+from .rules import Rules
 from .table import Arrays
 
 FORMAT, VERSION = "toddle-brain", 1
@@ -33,8 +34,9 @@ class Stored(NamedTuple):
 
 
 def save(network: Network, path: str | Path, notes: dict[str, Any] | None = None) -> None:
-    """Write the network, context included."""
-    write(Path(path), network.genome, network.whole(), notes or {}, {})
+    """Write the network, context included. Rules of your own are code, so they are only named."""
+    own = {"own_rules": sorted(network.rules)} if network.rules else {}
+    write(Path(path), network.genome, network.whole(), (notes or {}) | own, {})
 
 
 def write(
@@ -81,7 +83,7 @@ def replacing(path: Path, like: Path | None = None) -> Iterator[Path]:
             os.close(folder)
 
 
-def load(path: str | Path) -> Stored:
+def load(path: str | Path, rules: Mapping[str, Rules] | None = None) -> Stored:
     """Read what `save` wrote. The file holds only arrays and JSON, so no code runs."""
     if not Path(path).is_file():
         raise BrainError(f"{path}: there is no brain here. Check the path; teaching creates one")
@@ -96,7 +98,11 @@ def load(path: str | Path) -> Stored:
         genes = about["genome"]
         zones = {name: Zone(**zone) for name, zone in genes["z"].items()}
         areas = {name: Area(**area) for name, area in genes["y"].items()}
-        network = Network(Genome(genes["x"], zones, areas))
+        if lacking := {*about["notes"].get("own_rules", ())} - {*(rules or {})}:
+            raise BrainError(
+                f"{path}: area {lacking.pop()!r} has rules of its own. Give them to `load`"
+            )
+        network = Network(Genome(genes["x"], zones, areas), rules=rules)
         network.apply(under("network/", arrays))
     except BrainError:
         raise

@@ -20,6 +20,7 @@ class Guidance:
     undo: bool = False  # take back the latest lesson first
     skills: Sequence[str] | None = None  # which of the skills in use attend; by default, all
     glances: Sequence[Mapping[str, Value]] = ()  # what is at other places than the one attended to
+    mirrored: bool = False  # the driving lesson holds in a mirror too, with left for right
     top_speed: float = 1.0  # the cap on throttle, whoever drives; 0 holds the robot still
 
     def taught(self, zones: Collection[str]) -> dict[str, Value]:

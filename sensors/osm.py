@@ -25,7 +25,9 @@ MAX_BYTES = {
 
 FOOTPATHS = {"footway", "path", "pedestrian", "steps", "living_street", "cycleway", "bridleway"}
 NOT_FOR_WALKING = {"motorway", "motorway_link", "construction", "proposed", "raceway", "busway"}
-CLOSED, OPEN = {"no", "private", "use_sidepath"}, {"yes", "designated", "permissive"}
+ROAD_COST = 1.2  # so that a pavement is preferred to the road beside it
+PRIVATE_COST = 50  # so that a private way serves only to reach a place on it
+CLOSED, OPEN = {"no", "use_sidepath"}, {"yes", "designated", "permissive"}
 
 
 class Stretch(NamedTuple):
@@ -33,7 +35,7 @@ class Stretch(NamedTuple):
 
     nodes: list[int]
     points_m: Points
-    footpath: bool
+    cost: float  # of a metre of it; 1 for a public footpath
     outdoors: bool  # a line in the open air, and not a tunnel, a corridor or a square's edge
 
 
@@ -52,7 +54,7 @@ class Map:
             whole = [(n.ref, n.lat, n.lon) if n.location.valid() else None for n in way.nodes]
             runs = [list(filter(None, run)) for known, run in groupby(whole, bool) if known]
             if _walkable(way.tags):
-                kind = way.tags["highway"] in FOOTPATHS, _outdoors(way.tags)
+                kind = _cost(way.tags), _outdoors(way.tags)
                 lines += [(run, *kind) for run in runs if len(run) > 1]
             elif (
                 way.tags.get("building", "no") not in ("no", "roof")
@@ -68,21 +70,21 @@ class Map:
         )
         frame = Frame(middle)
         stretches = [
-            Stretch([node for node, *_ in run], frame.metres([at for _, *at in run]), *kind)
-            for run, *kind in lines
+            Stretch([node for node, *_ in run], frame.metres([at for _, *at in run]), cost, outdoors)
+            for run, cost, outdoors in lines
         ]
         return cls(path, middle, frame, stretches, list(map(frame.metres, outlines)))
 
 
 def network(stretches: list[Stretch]) -> nx.Graph:
-    """Nodes have a `position_m`. Edges have a `length_m`, and say if they are a `footpath`."""
+    """Nodes have a `position_m`. Edges have a `length_m`, and a `cost` for walking them."""
     paths = nx.Graph()
-    for nodes, points, footpath, _ in stretches:
+    for nodes, points, cost, _ in stretches:
         paths.add_nodes_from((n, {"position_m": p}) for n, p in zip(nodes, points, strict=True))
         lengths = np.linalg.norm(np.diff(points, axis=0), axis=1).tolist()
         for a, b, length_m in zip(nodes, nodes[1:], lengths, strict=False):
             if a != b:
-                paths.add_edge(a, b, length_m=length_m, footpath=footpath)
+                paths.add_edge(a, b, length_m=length_m, cost=cost * length_m)
     return paths
 
 
@@ -116,6 +118,12 @@ def _walkable(tags: TagList) -> bool:
         return False
     barred = tags["highway"] in NOT_FOR_WALKING or tags.get("access") in CLOSED
     return not barred or tags.get("foot") in OPEN
+
+
+def _cost(tags: TagList) -> float:
+    if (tags.get("foot") or tags.get("access")) == "private":
+        return PRIVATE_COST
+    return 1 if tags["highway"] in FOOTPATHS else ROAD_COST
 
 
 def _outdoors(tags: TagList) -> bool:

@@ -1,6 +1,5 @@
 """Plans a walk between two places: on a map, or along a track."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -15,7 +14,6 @@ from .senses import SourceError
 
 REACH_M = 150.0  # a place further than this from any path is off the map
 DETOUR_M = 40.0  # how much further it will look for a path that does lead to the goal
-ROAD_COST = 1.2  # so that a pavement is preferred to the road beside it
 CREDIT = "Map data © OpenStreetMap contributors."
 WOBBLE_M = 4.0  # a track's bends that are smaller than this are its receiver's noise
 
@@ -56,7 +54,7 @@ class MapPlanner:
             edge = int(np.where(self._islands == island, distance_m, np.inf).argmin())
             self._graft(name, edge, share[edge])
         same_edge = {*self._paths["start"]} == {*self._paths["goal"]}
-        line = [] if same_edge else nx.shortest_path(self._paths, *ends, weight=_cost)[1:-1]
+        line = [] if same_edge else nx.shortest_path(self._paths, *ends, weight="cost")[1:-1]
         positions = [self._paths.nodes[name]["position_m"] for name in ends]
         self._paths.remove_nodes_from(ends)
         points = [positions[0], *(self._paths.nodes[n]["position_m"] for n in line), positions[1]]
@@ -86,13 +84,10 @@ class MapPlanner:
     def _graft(self, name: str, edge: int, share: float) -> None:
         """Add a node part of the way along an edge."""
         first, last = self._segments[edge]
-        self._paths.add_node(name, position_m=(point := first + share * (last - first)))
-        for node, end in zip(self._edges[edge], (first, last), strict=True):
-            self._paths.add_edge(name, node, length_m=math.dist(point, end), footpath=True)
-
-
-def _cost(_a: object, _b: object, edge: dict[str, float]) -> float:
-    return edge["length_m"] * (1 if edge["footpath"] else ROAD_COST)
+        self._paths.add_node(name, position_m=first + share * (last - first))
+        cost = self._paths.edges[self._edges[edge]]["cost"]
+        for node, part in zip(self._edges[edge], (share, 1 - share), strict=True):
+            self._paths.add_edge(name, node, cost=part * cost)
 
 
 class TrackPlanner:

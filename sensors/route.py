@@ -28,6 +28,10 @@ class Direction(IntEnum):
     RIGHT = 2
     ARRIVED = 3
 
+    @property
+    def mirrored(self) -> "Direction":
+        return self if self is Direction.ARRIVED else Direction(Direction.RIGHT - self)
+
 
 class Turn(NamedTuple):
     at_m: float

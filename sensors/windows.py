@@ -36,8 +36,8 @@ class Windows:
     """
 
     dark: float = 3.0  # added to 0-255 values before the log
-    vivid: float = 1.0  # the log colour contrast below which a cell is silent
-    rarity: float = 40.0  # how strongly a hue is damped by its share of the picture
+    vivid: float = 1.1  # the log colour contrast below which a cell is silent
+    rarity: float = 80.0  # how strongly a colour is damped by its share of the picture
     pedestal: float = 2.0  # a cell that always fires, so that faint windows are all alike
 
     def __post_init__(self) -> None:
@@ -63,9 +63,9 @@ class Windows:
         strength = abs(vivid := colour[row, column])[:, None]
         tuning = np.maximum(6 * (vivid[:, None] * HUES.conj()).real / strength - 5, 0)
         firing = np.minimum(2.5 * (strength - self.vivid), 1) * tuning / FINE**2
+        firing /= 1 + self.rarity * _alike(vivid)[:, None] / colour.size
         cells = np.zeros((down, across, len(HUES)), np.float32)
         np.add.at(cells, (row // FINE, column // FINE), firing.astype(np.float32))
-        cells /= 1 + self.rarity * cells.mean(axis=(0, 1))
 
         rim = (SPAN - CELLS) // 2
         padded = np.pad(cells, ((rim, rim), (rim, rim), (0, 0)))
@@ -78,3 +78,11 @@ class Windows:
         colour = np.tensordot(HUES, window[:-1].reshape(len(HUES), SPAN, SPAN), 1)
         rgb = (colour[..., None] * np.exp(-2j * np.pi * np.arange(3) / 3)).real
         return np.asarray(255 * np.clip(0.15 + rgb / max(rgb.max(), 0.2), 0, 1), np.uint8)
+
+
+def _alike(colours: NDArray[np.complex128]) -> NDArray[np.float32]:
+    """About how many of these colours are close to each one."""
+    bins = tuple(np.clip(8 * (np.array([colours.real, colours.imag]) + 4), 0, 63).astype(np.intp))
+    counts = np.zeros((64, 64), np.float32)
+    np.add.at(counts, bins, np.float32(1))
+    return np.asarray(2 * np.pi * 1.5**2 * cv2.GaussianBlur(counts, (0, 0), 1.5)[bins], np.float32)

@@ -56,7 +56,7 @@ def _paths(random: np.random.Generator) -> nx.Graph:
     paths = nx.Graph()
     number = {corner: n for n, corner in enumerate(grid)}
     points = [
-        (np.array(corner) - BLOCKS / 2) * BLOCK_M + random.uniform(-5, 5, 2) for corner in grid
+        (np.array(corner) - BLOCKS / 2) * BLOCK_M + random.uniform(-6.5, 6.5, 2) for corner in grid
     ]
     for a, b in grid.edges:
         start, span = points[number[a]], points[number[b]] - points[number[a]]

@@ -26,9 +26,9 @@ def build(chart: Map, at: Place | None = None) -> Campus:
         MapPlanner(chart).reach(at, "--at")
     origin = chart.frame.metres(at or chart.middle)
     outdoors = [stretch for stretch in chart.stretches if stretch.outdoors]
-    paths = _paths([s.points_m - origin for s in outdoors if s.footpath])
+    paths = _paths([s.points_m - origin for s in outdoors if s.cost == 1])
     if len(paths) < ENOUGH_M:
-        paths = _paths([stretch.points_m - origin for stretch in outdoors])
+        paths = _paths([s.points_m - origin for s in outdoors])
     if all(degree < 3 for _, degree in paths.degree):
         raise SourceError(
             f"{chart.path}: the paths here have no junction. Choose a place with --at"

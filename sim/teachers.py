@@ -74,7 +74,7 @@ class Instructor:
         clear = dodged(right, dodge, self._steering)
         self._steering = clear.steering
         wheel = self._wheel(clear, senses, dodging=dodge.brake > 0)
-        return Guidance(impose, right._asdict() | attended, wheel, glances=glances)
+        return Guidance(impose, right._asdict() | attended, wheel, glances=glances, mirrored=True)
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""

@@ -3,9 +3,11 @@
 from dataclasses import replace
 
 from ...config import Driving
+from ...dn_core.genome import Vector
 from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import STOP, Drive, smooth
-from ...effectors.guidance import Guidance
+from ...effectors.guidance import Guidance, Value
+from ...sensors.route import Direction
 from ...sensors.senses import Image, Senses
 from .attender import Attender
 from .familiarity import Familiarity
@@ -36,9 +38,9 @@ class Driver:
         attention, dodge = self._attend(senses.camera, guidance)
         taught = guidance.taught(Drive._fields)
         skill, pupil = self._skill, self._pupil
-        view, gist = skill.retina.see(senses.camera), skill.gist.see(senses.camera)
-        x = {f"{self._kind}_view": view, f"{self._kind}_gist": gist}
-        out = pupil.step(x, taught)
+        out = pupil.step(x := self._see(senses.camera), taught)
+        if guidance.mirrored and "steering" in taught:
+            self._learn_mirrored(senses.camera, taught, guidance)
         novelty = 1 - max(out.match[area] for area in self._areas)
         thought = Thought(
             x | attention.x,
@@ -57,7 +59,8 @@ class Driver:
         )
         # Under a teacher's eye a new scene is the point, and not a reason to stop.
         strange = not (taught or self._reckless) and (
-            not view.any() or self._familiarity.is_strange(pupil.brain.network, out.match)
+            not x[f"{self._kind}_view"].any()
+            or self._familiarity.is_strange(pupil.brain.network, out.match)
         )
         path = self._last._replace(throttle=0.0) if strange else self._last
         drive = dodged(path, dodge, self._steering)
@@ -72,6 +75,17 @@ class Driver:
             because=memories(out, self._areas) + attention.because,
             state="strange" * strange,
             drive=drive,
+        )
+
+    def _see(self, camera: Image) -> dict[str, Vector]:
+        retinas = {"view": self._skill.retina, "gist": self._skill.gist}
+        return {f"{self._kind}_{sense}": retina.see(camera) for sense, retina in retinas.items()}
+
+    def _learn_mirrored(self, camera: Image, taught: dict[str, Value], guidance: Guidance) -> None:
+        if "direction" in guidance.impose:
+            self._pupil.impose({"direction": Direction(int(guidance.impose["direction"])).mirrored})
+        self._pupil.step(
+            self._see(camera[:, ::-1]), taught | {"steering": -float(taught["steering"])}
         )
 
     def _attend(self, camera: Image, guidance: Guidance) -> tuple[Thought, Dodge]:

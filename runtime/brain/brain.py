@@ -166,7 +166,11 @@ class Brain:
         gone = tuple(f"y/{area}/" for kind in replaced for area in self.config.skills[kind].y)
 
         def kept(patch: Arrays) -> Arrays:
-            return {k: a for k, a in patch.items() if not k.startswith((*gone, "z/", "firing/"))}
+            return {
+                k: a
+                for k, a in patch.items()
+                if not k.startswith((*gone, "z/", "firing/", "last/", "trace/"))
+            }
 
         ways_back = self._all_ways_back()
         network = Network(config.genome())

@@ -18,6 +18,7 @@ def experiment(
     file: Annotated[
         Path | None, Argument(help="Your own Turing machine, or sentence pairs.")
     ] = None,
+    tape: Annotated[str, Option(metavar="SYMBOLS", help="What your machine's tape starts with.")] = "",
     config: Annotated[
         str | None, Option(metavar="FILE", help="A variant, to run beside the default.")
     ] = None,
@@ -45,7 +46,7 @@ def experiment(
         module = import_module(f"..experiments.{name}", __package__)
         if file and not getattr(module, "TAKES_FILE", False):
             raise ConfigError(f"{file}: the {name} experiment takes no file. Leave it out")
-        lab = Lab(out, seeds, file, config, quick, jobs, scheduler, run.track)
+        lab = Lab(out, seeds, file, config, quick, jobs, scheduler, tape, run.track)
         rows, figure = module.run(lab)  # the variant goes first, so that a mistake in it shows soon
         if config:
             usual = module.run(replace(lab, config=None)).rows

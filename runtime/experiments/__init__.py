@@ -1,3 +1,3 @@
 """The papers' experiments. Each is a module with `run(lab) -> Findings`."""
 
-NAMES = ("navigation",)
+NAMES = ("fields", "language", "lifelong", "maintenance", "motivation", "navigation", "turing")

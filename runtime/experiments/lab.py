@@ -30,6 +30,7 @@ class Lab:
     quick: bool = False  # a tiny version, which shows only that it works
     jobs: int = 1
     scheduler: str | None = None
+    tape: str = ""  # for the user's own Turing machine
     progress: Progress = lambda _title, results, _count: results
 
     def seed_range(self, usual: int) -> range:
@@ -57,7 +58,9 @@ class Lab:
         for part in recipe:
             digest.update(repr(part).encode())
             if isinstance(part, str | Path) and len(str(part)) < 250 and Path(part).is_file():
-                digest.update(Path(part).read_bytes())
+                beside = sorted(Path(part).parent.glob("*.py")) if str(part).endswith(".toml") else []
+                for file in (Path(part), *beside):  # a variant's rules are beside its config
+                    digest.update(file.read_bytes())
         (folder := self.folder.resolve() / "lives").mkdir(parents=True, exist_ok=True)
         return folder / f"{digest.hexdigest()[:16]}-{name}"
 

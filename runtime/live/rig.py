@@ -1,6 +1,5 @@
 """A rig: the devices and plug-ins of one run. They are never part of the brain."""
 
-import importlib
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ...config import ConfigError
 from ...config.loading import explained, read_toml
+from ..plugins import imported
 
 
 class Plugin(BaseModel, extra="allow"):
@@ -17,10 +17,9 @@ class Plugin(BaseModel, extra="allow"):
     use: str = Field(pattern=r"^\w[\w.]*:\w+$")
 
     def make(self) -> Any:
-        module, name = self.use.split(":")
         try:
-            return getattr(importlib.import_module(module), name)(**self.model_extra or {})
-        except (ImportError, AttributeError, TypeError) as error:
+            return imported(self.use)(**self.model_extra or {})
+        except TypeError as error:
             raise ConfigError(
                 f"--rig: {self.use} cannot be made ({error}). Check its table"
             ) from error

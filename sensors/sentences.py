@@ -1,0 +1,35 @@
+"""Sentences in pairs, one from each of two languages."""
+
+import re
+import unicodedata
+from pathlib import Path
+
+from .senses import SourceError
+from .text import read_text
+
+MAX_BYTES = 200_000_000
+END = "⏎"
+WORD = re.compile(r"\w+(?:['-]\w+)*'?|[^\w\s]")
+
+Sentence = tuple[str, ...]
+Pair = tuple[Sentence, Sentence]
+
+
+def words(text: str) -> Sentence:
+    """Case is kept, each mark of punctuation is a word, and the return key ends it."""
+    return (*WORD.findall(unicodedata.normalize("NFC", text).replace("’", "'")), END)
+
+
+def pairs(path: Path) -> list[Pair]:
+    """The first two cells of each line, with tabs between. Lines with fewer are passed over."""
+    rows = (line.strip().split("\t") for line in read_text(path, MAX_BYTES).splitlines())
+    found = [(words(_unquoted(row[0])), words(_unquoted(row[1]))) for row in rows if len(row) > 1 and row[1].strip()]
+    if not found:
+        raise SourceError(f"{path}: no line has two sentences with a tab between. Save it as tab-separated")
+    return found
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet wraps a cell in quotes, and doubles those inside it."""
+    wrapped = re.fullmatch(r'"((?:[^"]|"")*)"', cell.strip())
+    return wrapped[1].replace('""', '"') if wrapped else cell
