@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import rules
+from . import kernels, rules
 from .genome import Genome, Vector
 from .index import Index
+from .kernels import Doubles
 from .lateral import QUIET, Firing, LateralField
 from .matchers import Maintained, Matcher, Plain
 from .motivation import Motive
@@ -65,7 +66,7 @@ class LivingArea:
             layout[f"evidence/{target}"] = np.float64, ()
         for field in self._lateral.values():
             layout.update(field.layout)
-        self.neurons = Neurons(layout | self.motive.layout | self._own_columns())
+        self.neurons = Neurons(layout | self.motive.layout | self._own_columns(), genes.capacity)
 
         self._matcher: Matcher
         if self._rules.match is not rules.match:
@@ -73,11 +74,16 @@ class LivingArea:
         elif genes.maintenance:
             self._matcher = Maintained(self.neurons, self._edges, self._field_shares)
         else:
-            self._matcher = Index(self._edges, self._field_shares, seed)
+            self._matcher = Index(self._edges, self._field_shares, genes.capacity, seed)
 
     @property
     def full(self) -> bool:
         return self.neurons.count >= self.genes.capacity
+
+    @property
+    def full_bytes(self) -> int:
+        """The memory that it will take at capacity."""
+        return self.neurons.full_bytes + self._matcher.full_bytes
 
     def compete(
         self,
@@ -86,11 +92,7 @@ class LivingArea:
         taught: Mapping[str, Vector],
     ) -> Contest:
         """Find the winners for these ports and zones, and the firing of the step before."""
-        pattern = self._pattern(signals)
-        extra = np.zeros(self.neurons.count)
-        for source, field in self._lateral.items():
-            extra += self._shares[source] * field.cosine(self.neurons, lateral[source])
-        k = self.genes.winners
+        pattern, extra, k = self._pattern(signals), self._extra(lateral), self.genes.winners
         ranked, matches = self._matcher.rank(self.neurons["weights"], pattern, extra, k + 1)
         return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(matches, k)), matches[:k])
 
@@ -123,14 +125,16 @@ class LivingArea:
         table, learners = self.neurons, firing.neurons
         table.touch(learners)
         table["age"][learners] += 1
-        ages, weights = table["age"][learners], table["weights"][learners]
+        ages, weights = table["age"][learners], table["weights"]
         rates = np.minimum((1 + arousal) * firing.rates * self._rules.learning_rate(ages), 1)
         if "deviation" in table.columns:
-            deviations = table["deviation"][learners]
             table["deviation"][learners] = rules.deviate(
-                deviations, weights, contest.pattern, ages, firing.rates
+                table["deviation"][learners], weights[learners], contest.pattern, ages, firing.rates
             )
-        table["weights"][learners] = self._rules.adapt(weights, contest.pattern, rates)
+        if self._rules.adapt is rules.adapt:
+            kernels.adapt(weights, learners, contest.pattern, rates)
+        else:
+            weights[learners] = self._rules.adapt(weights[learners], contest.pattern, rates)
         self._reindex(learners)
         for source, field in self._lateral.items():
             for neuron, rate in zip(learners, rates, strict=True):
@@ -148,12 +152,9 @@ class LivingArea:
 
     def link(self, firing: Firing, target: str, pattern: Vector) -> None:
         """Hebb's rule toward Z or X: count the pattern, once for each unit of firing."""
-        active = firing.rates > 0
-        neurons, rates = firing.neurons[active], firing.rates[active]
         links, evidence = self.neurons[f"links/{target}"], self.neurons[f"evidence/{target}"]
-        self.neurons.touch(neurons)
-        evidence[neurons] += rates
-        links[neurons] = rules.adapt(links[neurons], pattern, rates / evidence[neurons])
+        self.neurons.touch(firing.neurons)
+        kernels.link(links, evidence, *firing, pattern)
 
     def apply(self, patch: Arrays) -> None:
         """Take on a patch of `Neurons`."""
@@ -171,6 +172,13 @@ class LivingArea:
         return rules.synaptic_factors(self.neurons["deviation"], self.neurons["age"])[
             :, self._columns(source)
         ]
+
+    def _extra(self, lateral: Mapping[str, Firing]) -> Doubles:
+        """The part of each neuron's match that comes from Y, if the area reads any."""
+        extra = np.zeros(self.neurons.count if self._lateral else 0)
+        for source, field in self._lateral.items():
+            field.add_match(extra, self._shares[source], self.neurons, lateral[source])
+        return extra
 
     def _columns(self, source: str) -> slice:
         field = self._fields.index(source)
@@ -224,6 +232,5 @@ class LivingArea:
             return np.inf
         weights = table["weights"][youngest:]
         match = self._rules.match(weights, contest.pattern, self._edges, self._field_shares)[0]
-        for source, field in self._lateral.items():
-            match += self._shares[source] * field.cosine(table, contest.lateral[source])[youngest]
+        match += self._extra(contest.lateral)[youngest:].sum()
         return float(match) if match >= self.genes.recruit_below else np.inf

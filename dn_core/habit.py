@@ -15,7 +15,8 @@ class Habit:
     def __init__(self, zone: str, genome: Genome) -> None:
         self._reads = dict(sorted(genome.z[zone].reads.items()))
         self.neurons = Neurons(
-            {"links": (np.float32, (genome.size(zone),)), "evidence": (np.float64, ())}
+            {"links": (np.float32, (genome.size(zone),)), "evidence": (np.float64, ())},
+            sum(map(genome.size, self._reads)),
         )
 
     def vote(self, z: Mapping[str, Vector]) -> Vector | float:

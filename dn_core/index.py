@@ -4,105 +4,110 @@ import numpy as np
 
 from . import kernels
 from .genome import Vector
-from .kernels import Doubles, Sketch
+from .kernels import COARSE, LANES, Doubles, Projected, Rounded
 from .rules import Ids
-from .table import Table
+from .table import Layout, Table
 
-RANK = 128  # coordinates kept, at most; the first pass reads a quarter of them
+RANK = 128  # coordinates kept, at most
 MIN_NEURONS, MIN_VALUES = 256, 128  # below either, a scan is as fast
-SAMPLE = 1_024  # neurons that the basis is fitted to
-REFIT_GROWTH = 1.5
-BLOCK = 1_024
-FIRST = np.zeros(1, np.int64)
+SAMPLE = 1_024  # neurons that a basis is fitted to
+REFIT_GROWTH = 2
+BLOCK = 64  # neurons described at a time
+
+
+class Projection:
+    """Neurons' principal coordinates, for as many of the eldest as it has reached."""
+
+    def __init__(self, basis: Vector, capacity: int) -> None:
+        shapes = (COARSE, LANES), (LANES,), (LANES, len(basis) - COARSE), (LANES,)
+        layout: Layout = {n: (np.float32, s) for n, s in zip(Projected._fields, shapes, strict=True)}
+        self.basis, self.count = basis, 0
+        self._blocks = Table(layout, -(-capacity // LANES))
+
+    @property
+    def arrays(self) -> Projected:
+        coarse, coarse_rest, fine, fine_rest = self._blocks.columns.values()
+        return Projected(coarse, coarse_rest.ravel(), fine.reshape(-1, fine.shape[2]), fine_rest.ravel())
+
+    def resize(self, count: int) -> None:
+        self._blocks.resize(-(-count // LANES))
+        self.count = count
+
+    def describe(self, units: Vector, rows: Ids) -> None:
+        kernels.project(units, self.basis, self.arrays, rows)
 
 
 class Index:
     """A sketch of every neuron: its principal coordinates, and an int8 copy.
 
     The weights are the truth. The index is rebuilt from them, is never stored, and changes how
-    fast an answer comes but never the answer.
+    fast an answer comes but never the answer. As the area grows, a new projection is made a
+    block at each step, so that no step has to wait for all of it.
     """
 
-    def __init__(self, edges: Ids, shares: Doubles, seed: int) -> None:
-        self._edges, self._shares = edges, shares
-        self._roots = np.sqrt(shares)
+    def __init__(self, edges: Ids, shares: Doubles, capacity: int, seed: int) -> None:
+        self._edges, self._shares, values = edges, shares, int(edges[-1])
         self._random = np.random.default_rng(seed)
-        self._basis: Vector | None = None
-        self._refit_at = MIN_NEURONS if edges[-1] >= MIN_VALUES else np.inf
-        self._rows = Table({"inverse": (np.float64, (len(shares),))})
-        values = int(edges[-1])
         self._rank = RANK if values >= 2 * RANK else RANK // 2
-        self._known = _sketches(values, self._rank, np.int8)
-        self._probe = _sketches(values, self._rank, np.int16)
-        self._probe.resize(1)
-        # As fine as int16 allows, unless a product with an int8 row could overflow int32.
-        self._probe_levels = min(2**15 - 1, 2**24 // max(values, 1))
+        self._refit_at = MIN_NEURONS if values >= MIN_VALUES else np.inf
+        self._lengths = Table({"inverse": (np.float64, (len(shares),))}, capacity)
+        layout: Layout = dict.fromkeys(Rounded._fields, (np.float32, ()))
+        self._rounded = Table(layout | {"wholes": (np.int8, (values * (values >= MIN_VALUES),))}, capacity)
+        self._now: Projection | None = None
+        self._next: Projection | None = None
+        self.full_bytes = self._rounded.full_bytes + capacity * self._rank * 4 * (values >= MIN_VALUES)
 
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
-        if len(weights) != self._rows.count:
-            self._rows.resize(len(weights))
-        for block in _blocks(changed):
-            self._rows["inverse"][block] = kernels.inverse_lengths(weights[block], self._edges)
-        if len(weights) >= self._refit_at:
-            self._basis = self._principal_directions(weights)
-            self._refit_at = len(weights) * REFIT_GROWTH
-            changed = np.arange(len(weights))
-        if self._basis is None:
-            return
-        if len(weights) != self._known.count:
-            self._known.resize(len(weights))
-        for block in _blocks(changed):
-            units = self._units(weights[block], self._rows["inverse"][block])
-            kernels.sketch(units, self._basis, Sketch(**self._known.columns), block, 2**7 - 1)
+        count = len(weights)
+        if count != self._lengths.count:
+            for table in (self._lengths, self._rounded, *([self._now] if self._now else [])):
+                table.resize(count)
+        if count >= self._refit_at:
+            self._next = Projection(self._principal_directions(weights), self._lengths.capacity)
+            self._refit_at = count * REFIT_GROWTH
+        for start in range(0, len(changed), BLOCK):
+            units = self._units(weights, block := changed[start : start + BLOCK])
+            if weights.shape[1] >= MIN_VALUES:
+                kernels.round_off(units, Rounded(**self._rounded.columns), block, 2**7 - 1)
+            if self._now:
+                self._now.describe(units, block)
+            if self._next:
+                reached = block < self._next.count
+                self._next.describe(units[reached], block[reached])
+        for _ in range(0, max(len(changed), 1) if self._now else count, BLOCK):
+            self._advance(weights)
 
     def rank(
         self, weights: Vector, pattern: Vector, extra: Doubles, count: int
     ) -> tuple[Ids, Vector]:
         """The best `count` neurons by their match to `pattern` plus `extra`, best first."""
-        inverse, patterns = self._rows["inverse"], pattern[None]
-        gains = kernels.inverse_lengths(patterns, self._edges)
-        if not gains.all():
-            extra = extra + ((inverse == 0) & (gains == 0)) @ self._shares
-        query = kernels.scale_fields(patterns, self._edges, gains * self._shares)[0]
-        task = weights, inverse, self._edges, query, extra, min(count, len(weights))
-        if self._basis is None:
-            return kernels.scan(*task)
-        probe = Sketch(**self._probe.columns)
-        kernels.sketch(self._units(patterns, gains), self._basis, probe, FIRST, self._probe_levels)
-        return kernels.search(*task, Sketch(**self._known.columns), probe)
+        task = self._edges, self._shares, pattern, extra, min(count, len(weights))
+        if not self._now:
+            return kernels.scan(weights, self._lengths["inverse"], *task)
+        sketch = self._now.arrays, Rounded(**self._rounded.columns)
+        return kernels.search(weights, self._lengths["inverse"], *task, self._now.basis, *sketch)
 
-    def _units(self, vectors: Vector, inverse: Doubles) -> Vector:
-        """Vectors scaled so that the plain dot product of two is their match."""
-        return kernels.scale_fields(vectors, self._edges, inverse * self._roots).astype(np.float32)
+    def _advance(self, weights: Vector) -> None:
+        """Take the next projection one block further. Once it is whole, it is the one in use."""
+        if self._next:
+            reach = min(self._next.count + BLOCK, len(weights))
+            block = np.arange(self._next.count, reach)
+            self._next.resize(reach)
+            self._next.describe(self._units(weights, block), block)
+            if reach == len(weights):
+                self._now, self._next = self._next, None
+
+    def _units(self, weights: Vector, rows: Ids) -> Vector:
+        return kernels.units(weights, rows, self._edges, self._shares, self._lengths["inverse"])
 
     def _principal_directions(self, weights: Vector) -> Vector:
         """An orthonormal basis, most energy first, by randomised subspace iteration."""
         chosen = np.linspace(0, len(weights) - 1, min(SAMPLE, len(weights))).astype(np.int64)
-        sample = self._units(weights[chosen], self._rows["inverse"][chosen])
+        sample = self._units(weights, chosen)
         mixture = self._random.standard_normal((len(sample), self._rank), np.float32)
         span = np.linalg.qr(sample @ (sample.T @ mixture)).Q
         span = np.linalg.qr((sample.T @ span).astype(np.float64)).Q
         coordinates = sample @ span
         rotation = np.linalg.eigh(coordinates.T @ coordinates).eigenvectors[:, ::-1]
         return np.ascontiguousarray((span @ rotation).T, np.float32)
-
-
-def compile_kernels() -> None:
-    """Have Numba compile, or load, every kernel now rather than in some later step."""
-    weights = np.eye(MIN_NEURONS, MIN_VALUES, dtype=np.float32)
-    for count in (1, MIN_NEURONS):
-        index = Index(np.array([0, MIN_VALUES]), np.ones(1), 0)
-        index.update(weights[:count], np.arange(count))
-        index.rank(weights[:count], weights[0], np.zeros(count), 1)
-    kernels.scan_windows(weights, np.ones(1), np.zeros(1, np.int32), 0, weights, 0, 1)
-
-
-def _sketches(values: int, rank: int, whole: type[np.signedinteger]) -> Table:
-    shapes = {"coarse": (rank // 4,), "fine": (rank - rank // 4,)}
-    layout = {name: (np.float32, shapes.get(name, ())) for name in Sketch._fields}
-    return Table({**layout, "rounded": (whole, (values,))})
-
-
-def _blocks(neurons: Ids) -> list[Ids]:
-    return [neurons[start : start + BLOCK] for start in range(0, len(neurons), BLOCK)]

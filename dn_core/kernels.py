@@ -21,16 +21,25 @@ kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
 SLACK = 1e-4
 
 
-class Sketch(NamedTuple):
-    """Three ever closer, ever dearer descriptions of some vectors, one row each."""
+COARSE = 32  # the coordinates that the first pass reads
+LANES = 64  # neurons whose coarse coordinates lie side by side, to be summed in one go
 
-    coarse: Vector  # the first coordinates in an orthonormal basis
+
+class Rounded(NamedTuple):
+    """Vectors in whole numbers, one row each."""
+
+    wholes: NDArray[np.signedinteger]
+    step: Vector  # what 1 stands for
+    error: Vector  # the length of what rounding lost
+
+
+class Projected(NamedTuple):
+    """Vectors in an orthonormal basis, one row each but for `coarse`."""
+
+    coarse: Vector  # the first coordinates, as (n / LANES, COARSE, LANES)
     coarse_rest: Vector  # the length that they leave out
     fine: Vector  # the next coordinates
     fine_rest: Vector
-    rounded: NDArray[np.signedinteger]  # the whole vector, in multiples of `step`
-    step: Vector
-    error: Vector  # the length of what rounding lost
 
 
 @kernel
@@ -38,63 +47,115 @@ def inverse_lengths(vectors: Vector, edges: Ids) -> Doubles:
     """1 / |field| for each field of each vector, and 0 for an all-zero one.  (n, d) → (n, f)"""
     inverse = np.zeros((len(vectors), len(edges) - 1))
     for i in range(len(vectors)):
-        for f in range(len(edges) - 1):
-            values = vectors[i, edges[f] : edges[f + 1]]
-            square = 0.0
-            for j in range(len(values)):
-                square += np.float64(values[j]) * np.float64(values[j])
-            if square > 0:
-                inverse[i, f] = 1 / np.sqrt(square)
+        _measure(vectors[i], edges, inverse[i])
     return inverse
 
 
 @kernel
-def scale_fields(vectors: Vector, edges: Ids, gains: Doubles) -> Doubles:
-    """Multiply each field of each vector by its gain.  (n, d), (f + 1,), (n, f) → (n, d)"""
-    scaled = np.empty(vectors.shape)
-    for i in range(len(vectors)):
-        for f in range(len(edges) - 1):
-            source, target = vectors[i, edges[f] : edges[f + 1]], scaled[i, edges[f] : edges[f + 1]]
-            for j in range(len(source)):
-                target[j] = source[j] * gains[i, f]
+def units(vectors: Vector, rows: Ids, edges: Ids, shares: Doubles, inverse: Doubles) -> Vector:
+    """Some rows, scaled so that the plain dot product of two is their match.
+
+    Their inverse lengths are brought up to date on the way.
+    """
+    scaled = np.empty((len(rows), vectors.shape[1]), np.float32)
+    for i, row in enumerate(rows):
+        _measure(vectors[row], edges, inverse[row])
+        _scale(vectors[row], edges, inverse[row] * np.sqrt(shares), scaled[i])
     return scaled
 
 
 @kernel
-def sketch(units: Vector, basis: Vector, into: Sketch, rows: Ids, levels: int) -> None:
-    """Describe vectors of length 1 or less, in the given rows.  (n, d), (r, d)
-
-    The rounded copy uses whole numbers up to `levels`.
-    """
-    split = into.coarse.shape[1]
+def round_off(units: Vector, into: Rounded, rows: Ids, levels: int) -> None:
+    """To whole numbers up to `levels`, in the given rows."""
     for i, row in enumerate(rows):
-        unit = units[i]
-        square = np.float64(_dot(unit, unit)) + SLACK
-        for j in range(split):
-            into.coarse[row, j] = _dot(unit, basis[j])
-        square -= _dot(into.coarse[row], into.coarse[row])
-        into.coarse_rest[row] = np.sqrt(square)
-        for j in range(split, len(basis)):
-            into.fine[row, j - split] = _dot(unit, basis[j])
-        into.fine_rest[row] = np.sqrt(square - _dot(into.fine[row], into.fine[row]))
-
-        step = np.float32(max(np.abs(unit).max(), SLACK) / levels)
-        rounded, error = into.rounded[row], np.float32(0)
+        unit, wholes, error = units[i], into.wholes[row], np.float32(0)
+        # Without its sign, a float sorts as its bits do, and a maximum of integers vectorises.
+        bits, largest = unit.view(np.int32), np.int32(0)
+        for j in range(len(bits)):
+            largest = max(largest, np.int32(bits[j] & 0x7FFFFFFF))
+        step = np.float32(max(np.int32(largest).view(np.float32), SLACK) / levels)
+        scale = np.float32(1) / step
         for j in range(len(unit)):
-            whole = np.rint(unit[j] / step)
-            rounded[j] = whole
+            whole = np.rint(unit[j] * scale)
+            wholes[j] = np.int32(whole)
             error += (unit[j] - whole * step) ** 2
         into.step[row], into.error[row] = step, np.sqrt(error)
 
 
 @kernel
+def project(units: Vector, basis: Vector, into: Projected, rows: Ids) -> None:
+    """Vectors of length 1 or less, into the given rows.  (n, d), (r, d)"""
+    coordinates = np.empty((len(units), len(basis)), np.float32)
+    for j in range(0, len(basis), 4):  # four at a time, so that each value is loaded once for all
+        a, b, c, d = basis[j], basis[j + 1], basis[j + 2], basis[j + 3]
+        for i in range(len(units)):
+            unit = units[i]
+            on_a = on_b = on_c = on_d = np.float32(0)
+            for n in range(len(unit)):
+                on_a += unit[n] * a[n]
+                on_b += unit[n] * b[n]
+                on_c += unit[n] * c[n]
+                on_d += unit[n] * d[n]
+            coordinates[i, j], coordinates[i, j + 1] = on_a, on_b
+            coordinates[i, j + 2], coordinates[i, j + 3] = on_c, on_d
+    for i, row in enumerate(rows):
+        coarse, fine = coordinates[i, :COARSE], coordinates[i, COARSE:]
+        rest = np.float64(_dot(units[i], units[i])) + SLACK - _dot(coarse, coarse)
+        into.coarse[row // LANES, :, row % LANES], into.coarse_rest[row] = coarse, np.sqrt(rest)
+        into.fine[row], into.fine_rest[row] = fine, np.sqrt(rest - _dot(fine, fine))
+
+
+@kernel
+def adapt(table: Vector, rows: Ids, pattern: Vector, rates: Doubles) -> None:
+    """`rules.adapt`, in place."""
+    for i, row in enumerate(rows):
+        weights, rate = table[row], rates[i]
+        for j in range(len(weights)):
+            weights[j] += rate * (np.float64(pattern[j]) - weights[j])
+
+
+@kernel
+def link(links: Vector, evidence: Doubles, rows: Ids, firing: Vector, pattern: Vector) -> None:
+    """Count a pattern into each row's mean, once for each unit of its firing."""
+    for i, row in enumerate(rows):
+        if firing[i] > 0:
+            evidence[row] += firing[i]
+            adapt(links, rows[i : i + 1], pattern, np.full(1, firing[i] / evidence[row]))
+
+
+@kernel
+def add_lateral(
+    extra: Doubles, share: float, sources: NDArray[np.int32], weights: Vector, firing: Doubles
+) -> None:
+    """Add each neuron's cosine to a source area's firing, which has length 1 or is empty."""
+    for i in range(len(weights)):
+        product = 0.0
+        for j in range(weights.shape[1]):
+            if sources[i, j] < len(firing):
+                product += weights[i, j] * firing[sources[i, j]]
+        if product:
+            extra[i] += share * product / np.sqrt(np.square(weights[i].astype(np.float64)).sum())
+        elif not len(firing) and not weights[i, 0]:  # the strongest comes first
+            extra[i] += share
+
+
+@kernel
 def scan(
-    weights: Vector, inverse: Doubles, edges: Ids, query: Doubles, extra: Doubles, count: int
+    weights: Vector,
+    inverse: Doubles,
+    edges: Ids,
+    shares: Doubles,
+    pattern: Vector,
+    lateral: Doubles,
+    count: int,
 ) -> tuple[Ids, Vector]:
     """The best `count` neurons and their matches, from all of them."""
+    query, extra = _query(inverse, edges, shares, pattern, lateral)
     best, matches = _empty_ranking(count)
     for i in range(len(weights)):
-        _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
+        match = _match(weights, inverse, edges, query, extra, i)
+        if match > matches[-1]:
+            _enter(best, matches, i, match)
     return best, matches
 
 
@@ -114,7 +175,7 @@ def scan_trimmed(
     """
     best, matches = _empty_ranking(count)
     for i in range(len(weights)):
-        total = extra[i]
+        total = extra[i] if len(extra) else 0.0
         for f in range(len(edges) - 1):
             field = slice(edges[f], edges[f + 1])
             w, keep, p = weights[i, field], squares[i, field], pattern[field]
@@ -168,11 +229,13 @@ def search(
     weights: Vector,
     inverse: Doubles,
     edges: Ids,
-    query: Doubles,
-    extra: Doubles,
+    shares: Doubles,
+    pattern: Vector,
+    lateral: Doubles,
     count: int,
-    known: Sketch,
-    probe: Sketch,
+    basis: Vector,
+    projected: Projected,
+    rounded: Rounded,
 ) -> tuple[Ids, Vector]:
     """What `scan` returns, scoring in full only the neurons that can still win.
 
@@ -183,37 +246,109 @@ def search(
 
     The bounds only decide what to skip. Every match returned comes from the raw weights.
     """
-    coarse, fine, rounded = probe.coarse[0], probe.fine[0], probe.rounded[0]
-    estimate = np.empty(len(weights), np.float32)
+    query, extra = _query(inverse, edges, shares, pattern, lateral)
+    v, whole_v = _sketch(pattern, edges, shares, basis)
+    fine, wholes = v.fine[0], whole_v.wholes[0]
+    estimate = _coarse_dots(projected.coarse, v.coarse.ravel())[: len(weights)]
+    for i in range(len(extra)):
+        estimate[i] += extra[i]
     likely, estimates = _empty_ranking(min(2 * count, len(weights)))
+    least = estimates[-1]
     for i in range(len(weights)):
-        estimate[i] = _dot(known.coarse[i], coarse) + extra[i]
-        if estimate[i] > estimates[-1]:
+        if estimate[i] > least:
             _enter(likely, estimates, i, estimate[i])
+            least = estimates[-1]
 
     # The likeliest go first, so that the bar is high before the rest are tried against it.
     best, matches = _empty_ranking(count)
     for i in likely:
         _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
         estimate[i] = -np.inf
+
+    # Each pass lists its survivors, with no branch, so that the next can fetch ahead.
+    left, kept, bar = np.empty(len(weights), np.int32), 0, np.float32(matches[-1] - SLACK)
+    coarse_rest, its_rest = projected.coarse_rest, v.coarse_rest[0]
     for i in range(len(weights)):
+        left[np.uint64(kept)] = i
+        kept += estimate[i] + coarse_rest[i] * its_rest >= bar
+    left, kept = left[:kept], 0
+    for i in left:
+        estimate[i] += _dot(projected.fine[i], fine) + projected.fine_rest[i] * v.fine_rest[0]
+        left[kept] = i
+        kept += estimate[i] >= bar
+    for i in left[:kept]:
         bar = matches[-1] - SLACK
-        if estimate[i] + known.coarse_rest[i] * probe.coarse_rest[0] < bar:
-            continue
-        if estimate[i] + _dot(known.fine[i], fine) + known.fine_rest[i] * probe.fine_rest[0] < bar:
-            continue
-        near = _whole_dot(known.rounded[i], rounded) * known.step[i] * probe.step[0] + extra[i]
-        if near + (1 + known.error[i]) * (1 + probe.error[0]) - 1 < bar:
-            continue
-        _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
+        if estimate[i] >= bar:
+            near = _whole_dot(rounded.wholes[i], wholes) * rounded.step[i] * whole_v.step[0]
+            near += (1 + rounded.error[i]) * (1 + whole_v.error[0]) - 1
+            if near + (extra[i] if len(extra) else 0) >= bar:
+                _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
     return best, matches
+
+
+@kernel
+def _coarse_dots(blocks: Vector, coarse: Vector) -> Vector:
+    dots = np.empty((len(blocks), LANES), np.float32)
+    for b in range(len(blocks)):
+        block, into = blocks[b], dots[b]
+        for i in range(block.shape[1]):
+            total = np.float32(0)
+            for j in range(COARSE):
+                total += block[j, i] * coarse[j]
+            into[i] = total
+    return dots.ravel()
+
+
+@kernel
+def _query(
+    inverse: Doubles, edges: Ids, shares: Doubles, pattern: Vector, extra: Doubles
+) -> tuple[Doubles, Doubles]:
+    """The pattern scaled for `_match`, and `extra` with what silence adds to silent neurons."""
+    gains, query = np.empty(len(shares)), np.empty(len(pattern))
+    _measure(pattern, edges, gains)
+    _scale(pattern, edges, gains * shares, query)
+    for f in range(len(shares)):
+        if not gains[f]:
+            silent = shares[f] * (inverse[:, f] == 0)
+            extra = extra + silent if len(extra) else silent
+    return query, extra
+
+
+@kernel
+def _sketch(pattern: Vector, edges: Ids, shares: Doubles, basis: Vector) -> tuple[Projected, Rounded]:
+    first, one = np.zeros(1, np.int64), np.empty((4, 1), np.float32)
+    unit = units(pattern.reshape(1, -1), first, edges, shares, np.empty((1, len(shares))))
+    coarse, fine = np.empty((1, COARSE, 1), np.float32), np.empty((1, len(basis) - COARSE), np.float32)
+    projected = Projected(coarse, one[0], fine, one[1])
+    rounded = Rounded(np.empty(unit.shape, np.int16), one[2], one[3])
+    project(unit, basis, projected, first)
+    # As fine as int16 allows, unless a product with an int8 row could overflow int32.
+    round_off(unit, rounded, first, min(2**15 - 1, 2**24 // len(pattern)))
+    return projected, rounded
+
+
+@kernel
+def _measure(vector: Vector, edges: Ids, inverse: Doubles) -> None:
+    for f in range(len(edges) - 1):
+        values, square = vector[edges[f] : edges[f + 1]], 0.0
+        for j in range(len(values)):
+            square += np.float64(values[j]) * np.float64(values[j])
+        inverse[f] = 1 / np.sqrt(square) if square > 0 else 0
+
+
+@kernel
+def _scale(vector: Vector, edges: Ids, gains: Doubles, into: NDArray[np.floating]) -> None:
+    for f in range(len(edges) - 1):
+        source, target, gain = vector[edges[f] : edges[f + 1]], into[edges[f] : edges[f + 1]], gains[f]
+        for j in range(len(source)):
+            target[j] = source[j] * gain
 
 
 @kernel
 def _match(
     weights: Vector, inverse: Doubles, edges: Ids, query: Doubles, extra: Doubles, i: int
 ) -> np.float32:
-    total = extra[i]
+    total = extra[i] if len(extra) else 0.0
     for f in range(len(edges) - 1):
         w, p = weights[i, edges[f] : edges[f + 1]], query[edges[f] : edges[f + 1]]
         product = 0.0

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import kernels
 from .genome import Vector
 from .kernels import Doubles
 from .rules import Ids
@@ -34,17 +35,12 @@ class LateralField:
             self._weights: (np.float32, (self._width,)),
         }
 
-    def cosine(self, table: Table, firing: Firing) -> Doubles:
-        """Every neuron's match to the source's firing, with `rules.match`'s rule for silence."""
-        weights = table[self._weights].astype(np.float64)
-        lengths = np.linalg.norm(weights, axis=1)
-        if not firing.rates.any():
-            return np.asarray(lengths == 0, np.float64)
-        sources = table[self._sources]
-        unit = np.zeros(max(firing.neurons.max(), sources.max(initial=0)) + 1)
-        unit[firing.neurons] = firing.rates / np.linalg.norm(firing.rates.astype(np.float64))
-        products = (weights * unit[sources]).sum(axis=1)
-        return np.asarray(np.divide(products, lengths, out=products, where=lengths > 0))
+    def add_match(self, extra: Doubles, share: float, table: Table, firing: Firing) -> None:
+        """Every neuron's cosine to the source's firing, with `rules.match`'s rule for silence."""
+        unit = np.zeros(firing.neurons.max() + 1 if firing.rates.any() else 0)
+        if len(unit):
+            unit[firing.neurons] = firing.rates / np.linalg.norm(firing.rates.astype(np.float64))
+        kernels.add_lateral(extra, share, table[self._sources], table[self._weights], unit)
 
     def adapt(self, table: Table, neuron: int, firing: Firing, rate: float) -> None:
         """`rules.adapt`, and then the weakest synapses are let go."""

@@ -32,7 +32,7 @@ class LocalArea(LivingArea):
         super().__init__(name, genome, seed, own)
         (self._port,) = self.ports
         self._seen = self._columns(self._port)
-        self._lengths = Table({"inverse": (np.float64, ())})
+        self._lengths = Table({"inverse": (np.float64, ())}, genes.capacity)
 
     def compete(
         self,

@@ -12,17 +12,24 @@ from .table import Table
 
 
 class Matcher(Protocol):
+    full_bytes: int  # what it will keep when the area is full
+
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
 
     def rank(
         self, weights: Vector, pattern: Vector, extra: Doubles, count: int
     ) -> tuple[Ids, Vector]:
-        """The best `count` neurons by their match to `pattern` plus `extra`, best first."""
+        """The best `count` neurons by their match to `pattern` plus `extra`, best first.
+
+        `extra` has a value for each neuron, or none at all.
+        """
 
 
 class Plain:
     """A researcher's own match, in NumPy."""
+
+    full_bytes = 0
 
     def __init__(self, own: Rules, edges: Ids, shares: Doubles) -> None:
         self._match, self._edges, self._shares = own.match, edges, shares
@@ -33,7 +40,8 @@ class Plain:
     def rank(
         self, weights: Vector, pattern: Vector, extra: Doubles, count: int
     ) -> tuple[Ids, Vector]:
-        return rules.rank(self._match(weights, pattern, self._edges, self._shares) + extra, count)
+        matches = self._match(weights, pattern, self._edges, self._shares)
+        return rules.rank(matches + extra if len(extra) else matches, count)
 
 
 class Maintained:
@@ -46,8 +54,10 @@ class Maintained:
     def __init__(self, neurons: Table, edges: Ids, shares: Doubles) -> None:
         self._neurons, self._edges, self._shares = neurons, edges, shares
         self._ready = Table(
-            {"squares": (np.float32, (int(edges[-1]),)), "gains": (np.float64, (len(shares),))}
+            {"squares": (np.float32, (int(edges[-1]),)), "gains": (np.float64, (len(shares),))},
+            neurons.capacity,
         )
+        self.full_bytes = self._ready.full_bytes
 
     def update(self, weights: Vector, changed: Ids) -> None:
         factors = rules.synaptic_factors(

@@ -121,6 +121,7 @@ class Motive:
 
     def fade(self, table: Neurons, firing: Firing, action: Vector) -> None:
         """An action is being tried again, so what it led to before counts for less."""
+        table.touch(firing.neurons)
         table["values"][firing.neurons] *= 1 - PLASTICITY * firing.rates[:, None] * np.clip(
             action, 0, 1
         )

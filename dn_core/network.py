@@ -7,10 +7,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import psutil
 
 from .area import Contest, LivingArea
-from .genome import Genome, GenomeError, Vector
+from .genome import Area, Genome, GenomeError, Vector, Zone
 from .habit import Habit
+from .index import MIN_NEURONS, MIN_VALUES
 from .inputs import InputError, Signals, checked, level
 from .lateral import QUIET, Firing
 from .local import LocalArea
@@ -135,11 +137,10 @@ class Network:
             for name, genes in genome.y.items()
             if name not in self._areas
         }
-        self.genome, self._areas, self._y = (
-            genome,
-            self._areas | areas,
-            self._y | dict.fromkeys(areas, QUIET),
-        )
+        _check_fit(self._areas | areas)
+        self.genome = genome
+        self._areas |= areas
+        self._y |= dict.fromkeys(areas, QUIET)
         for name, zone in genome.z.items():
             self._z.setdefault(name, np.zeros(zone.size, np.float32))
             if zone.reads and name not in self._habits:
@@ -341,6 +342,28 @@ class Network:
                 area.genes.capacity,
             )
         return firing
+
+
+def compile_kernels() -> None:
+    """Have Numba compile, or load, every kernel now rather than in some later step."""
+    areas = {
+        "indexed": Area({"x": 1, "indexed": 1}, ("z",), recruit_below=2),
+        "local": Area({"x": 1}, ("z",), attends="z"),
+        "trimmed": Area({"x": 1}, ("z",), maintenance=True),
+    }
+    network = Network(Genome({"x": MIN_VALUES}, {"z": Zone(1)}, areas))
+    for _ in range(MIN_NEURONS + 1):
+        network.step({"x": np.ones(MIN_VALUES)}, {"z": [1]})
+
+
+def _check_fit(areas: Mapping[str, LivingArea]) -> None:
+    needed, there = sum(area.full_bytes for area in areas.values()), psutil.virtual_memory().total
+    if needed > there:
+        largest = max(areas, key=lambda name: areas[name].full_bytes)
+        raise GenomeError(
+            f"at capacity this network would take {needed / 1e9:,.1f} GB, and this machine has "
+            f"{there / 1e9:.1f} GB of memory. Lower the capacity of area {largest!r}"
+        )
 
 
 def under(prefix: str, arrays: Arrays) -> Arrays:

@@ -28,16 +28,17 @@ class Neurons(Table):
     form holds a whole area, its latest changes, or the way back to an earlier state.
     """
 
-    def __init__(self, layout: Layout) -> None:
-        super().__init__(layout)
+    def __init__(self, layout: Layout, capacity: int) -> None:
+        super().__init__(layout, capacity)
         self._changed: set[int] = set()
         self._marked, self._copying = Past(0, {}), Past(0, {})
 
     def touch(self, rows: Ids) -> None:
         """Say that rows are about to change."""
         self._changed.update(numbers := rows.tolist())
-        self._marked.preserve(numbers, self.columns)
-        self._copying.preserve(numbers, self.columns)
+        for past in (self._marked, self._copying):
+            if past.size:
+                past.preserve(numbers, self.columns)
 
     def whole(self) -> Arrays:
         """A patch of every row. It shares this table's memory."""

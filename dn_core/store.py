@@ -15,7 +15,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
-from .genome import Area, Genome, Zone
+from .genome import Area, Genome, GenomeError, Zone
 from .network import Network, under
 from .rules import Rules
 from .table import Arrays
@@ -106,6 +106,8 @@ def load(path: str | Path, rules: Mapping[str, Rules] | None = None) -> Stored:
         network.apply(under("network/", arrays))
     except BrainError:
         raise
+    except GenomeError as error:
+        raise BrainError(f"{path}: {error}") from error
     except (SafetensorError, LookupError, TypeError, ValueError) as error:
         raise BrainError(
             f"{path}: not a Toddle brain, or a damaged one ({error}). "

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from ..dn_core import BrainError
-from ..dn_core.index import compile_kernels
+from ..dn_core.network import compile_kernels
 from ..effectors.drive import Drive
 from ..effectors.guidance import Guidance
 from ..sensors.senses import Image, Senses

@@ -70,7 +70,9 @@ class Map:
         )
         frame = Frame(middle)
         stretches = [
-            Stretch([node for node, *_ in run], frame.metres([at for _, *at in run]), cost, outdoors)
+            Stretch(
+                [node for node, *_ in run], frame.metres([at for _, *at in run]), cost, outdoors
+            )
             for run, cost, outdoors in lines
         ]
         return cls(path, middle, frame, stretches, list(map(frame.metres, outlines)))

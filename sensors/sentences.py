@@ -23,9 +23,15 @@ def words(text: str) -> Sentence:
 def pairs(path: Path) -> list[Pair]:
     """The first two cells of each line, with tabs between. Lines with fewer are passed over."""
     rows = (line.strip().split("\t") for line in read_text(path, MAX_BYTES).splitlines())
-    found = [(words(_unquoted(row[0])), words(_unquoted(row[1]))) for row in rows if len(row) > 1 and row[1].strip()]
+    found = [
+        (words(_unquoted(row[0])), words(_unquoted(row[1])))
+        for row in rows
+        if len(row) > 1 and row[1].strip()
+    ]
     if not found:
-        raise SourceError(f"{path}: no line has two sentences with a tab between. Save it as tab-separated")
+        raise SourceError(
+            f"{path}: no line has two sentences with a tab between. Save it as tab-separated"
+        )
     return found
 
 

@@ -44,7 +44,10 @@ class Course:
                 twin[a] = twin[b] = a
         meanings: dict[Sentence, int] = {}
         self.states: dict[Sentence, State] = {
-            start: (meanings.setdefault(twin.get(start, start), len(meanings)), min(its) if len(its) == 1 else NEUTRAL)
+            start: (
+                meanings.setdefault(twin.get(start, start), len(meanings)),
+                min(its) if len(its) == 1 else NEUTRAL,
+            )
             for start, its in languages.items()
         }
         self.meanings, self.shared = len(meanings), len(twin) // 2 - len(chosen)
@@ -64,7 +67,10 @@ class Likeness:
         a, b = (sentence[:-1] for sentence in pair)
         links = []
         for i, word in enumerate(a):
-            dice = [2 * self._together[word, it] / (self._alone[0][word] + self._alone[1][it]) for it in b]
+            dice = [
+                2 * self._together[word, it] / (self._alone[0][word] + self._alone[1][it])
+                for it in b
+            ]
             if dice and max(dice) >= ALIKE:
                 links.append((i, dice.index(max(dice))))
         for i, j in links:
@@ -84,7 +90,11 @@ def course(pairs: Sequence[Pair], random: np.random.Generator, count: int = PAIR
             if len(chosen) < count and max(map(len, pair)) <= longest and len({*pair} - used) == 2:
                 chosen.append(pair)
                 used.update(pair)
-        if chosen and (taught := Course(chosen, likeness)).meanings <= MAX_STATES and len(taught.words) <= MAX_WORDS:
+        if (
+            chosen
+            and (taught := Course(chosen, likeness)).meanings <= MAX_STATES
+            and len(taught.words) <= MAX_WORDS
+        ):
             return taught
     raise SourceError("no pair of sentences is short enough. Give some of 15 words or fewer")
 
@@ -94,7 +104,9 @@ def meaning_codes(random: np.random.Generator) -> NDArray[np.float32]:
     return np.asarray(np.eye(MEANING_NEURONS)[ones].sum(axis=1), np.float32)
 
 
-def word_codes(taught: Course, random: np.random.Generator, *, spread: bool) -> dict[str, NDArray[np.float32]]:
+def word_codes(
+    taught: Course, random: np.random.Generator, *, spread: bool
+) -> dict[str, NDArray[np.float32]]:
     """Twelve bits of ±1 for each word.
 
     With `spread`, words that can follow the same state get codes that are far apart, and the
@@ -103,7 +115,10 @@ def word_codes(taught: Course, random: np.random.Generator, *, spread: bool) -> 
     codes = dict(zip(taught.words, random.permutation(MAX_WORDS).tolist(), strict=False))
     if spread:
         _spread(taught, codes, random)
-    return {word: np.asarray(2 * (code >> np.arange(BITS) & 1) - 1, np.float32) for word, code in codes.items()}
+    return {
+        word: np.asarray(2 * (code >> np.arange(BITS) & 1) - 1, np.float32)
+        for word, code in codes.items()
+    }
 
 
 def _spread(taught: Course, codes: dict[str, int], random: np.random.Generator) -> None:
@@ -123,7 +138,9 @@ def _spread(taught: Course, codes: dict[str, int], random: np.random.Generator) 
     costs = confusion[np.bitwise_count(every[:, None].astype(np.uint16) ^ every.astype(np.uint16))]
     for word in 6 * sorted(stakes, key=lambda word: -stakes[word].total()):
         weights = np.array(list(stakes[word].values()), np.float32)
-        cost = weights @ costs[[codes[rival] for rival in stakes[word]]] + 1e-9 * random.random(MAX_WORDS)
+        cost = weights @ costs[[codes[rival] for rival in stakes[word]]] + 1e-9 * random.random(
+            MAX_WORDS
+        )
         owners = {code: other for other, code in codes.items()}
         cost[[codes[other] for other in stakes if other != word]] = np.inf
         if (best := int(cost.argmin())) in owners:
@@ -133,9 +150,20 @@ def _spread(taught: Course, codes: dict[str, int], random: np.random.Generator) 
 
 def own_pairs() -> list[Pair]:
     """A small set for when no file is given."""
-    who = [("The robot", "Le robot"), ("The teacher", "Le professeur"), ("My sister", "Ma sœur"), ("Anna", "Anna"), ("She", "Elle")]
+    who = [
+        ("The robot", "Le robot"),
+        ("The teacher", "Le professeur"),
+        ("My sister", "Ma sœur"),
+        ("Anna", "Anna"),
+        ("She", "Elle"),
+    ]
     does = [("sees", "voit"), ("finds", "trouve"), ("draws", "dessine"), ("looks for", "cherche")]
-    what = [("a tree", "un arbre"), ("the red door", "la porte rouge"), ("the path", "le chemin"), ("a bench", "un banc")]
+    what = [
+        ("a tree", "un arbre"),
+        ("the red door", "la porte rouge"),
+        ("the path", "le chemin"),
+        ("a bench", "un banc"),
+    ]
     when = [(".", "."), ("today.", "aujourd'hui."), ("every evening.", "tous les soirs.")]
     return [
         (words(" ".join(part[0] for part in parts)), words(" ".join(part[1] for part in parts)))

@@ -1,7 +1,6 @@
 """Whether "left", "straight" and "right" are enough to say which way a route goes."""
 
 import math
-import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -16,8 +15,6 @@ APART_M = 9.0  # a GPS with 2 m of noise cannot tell two turnings closer than th
 
 def is_plain(paths: nx.Graph, nodes: Sequence[int], route: Route) -> bool:
     """No junction on it has a rival to the way that it takes, and no two turns run together."""
-    if os.environ.get("ANY"):
-        return True
     places_m = [turn.at_m for turn in route.turns]
     if any(b - a < APART_M for a, b in pairwise(places_m)):
         return False

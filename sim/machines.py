@@ -119,6 +119,8 @@ def random_program(random: np.random.Generator) -> Machine:
     while True:
         choices = ("0", "1"), ("L", "R"), ("A", "B", "C", "halt")
         draws = ([str(random.choice(among)) for among in choices] for _ in range(6))
-        program = Machine({key: Move(*draw) for key, draw in zip(product("ABC", "01"), draws, strict=True)})
+        program = Machine(
+            {key: Move(*draw) for key, draw in zip(product("ABC", "01"), draws, strict=True)}
+        )
         if 6 <= len(list(islice(program.run(Tape([], "0")), MARGIN + 1))) <= MARGIN:
             return program

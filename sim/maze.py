@@ -14,7 +14,9 @@ class Maze:
         grid = nx.grid_2d_graph(SIDE, SIDE)
         nx.set_edge_attributes(grid, {edge: random.random() for edge in grid.edges}, "weight")
         self._ways = nx.minimum_spanning_tree(grid)
-        self._ways.add_edges_from(sorted(nx.difference(grid, self._ways).edges)[:: SIDE**2 // LOOPS // 2][:LOOPS])
+        self._ways.add_edges_from(
+            sorted(nx.difference(grid, self._ways).edges)[:: SIDE**2 // LOOPS // 2][:LOOPS]
+        )
         steps = nx.single_source_shortest_path_length(self._ways, (0, 0))
         self._goal = max(steps, key=steps.__getitem__)
         self.shortest: int = steps[self._goal]

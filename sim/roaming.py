@@ -19,9 +19,13 @@ CELL_M = 2.0  # ground is counted in squares of this side
 
 def fenced(campus: Campus) -> Campus:
     edge_m = campus.half_m - 2
-    side = np.array([(-edge_m, edge_m - 1), (edge_m, edge_m - 1), (edge_m, edge_m), (-edge_m, edge_m)])
+    side = np.array(
+        [(-edge_m, edge_m - 1), (edge_m, edge_m - 1), (edge_m, edge_m), (-edge_m, edge_m)]
+    )
     turns = [np.linalg.matrix_power(np.array([[0, 1], [-1, 0]]), n) for n in range(4)]
-    return replace(campus, buildings=(*campus.buildings, *(Building(side @ turn, 3.0) for turn in turns)))
+    return replace(
+        campus, buildings=(*campus.buildings, *(Building(side @ turn, 3.0) for turn in turns))
+    )
 
 
 def yard(seed: int) -> Campus:
@@ -38,7 +42,9 @@ class Roamer:
 
     def __init__(self, robot: Robot, random: np.random.Generator) -> None:
         self.robot, self._random = robot, random
-        robot.place(Pose(robot.world.campus.nearest_line(np.zeros(2))[0], random.uniform(0, math.tau)))
+        robot.place(
+            Pose(robot.world.campus.nearest_line(np.zeros(2))[0], random.uniform(0, math.tau))
+        )
         self.trail: list[list[float]] = []
 
     def see(self) -> Image:

@@ -15,7 +15,17 @@ BLANK = "_"
 SHIFTS = {"L": -1, "S": 0, "R": 1}
 MAX_BYTES, MAX_MOVES = 2_000_000, 5_000
 
-SHIFT_NAMES = {"l": "L", "left": "L", "<": "L", "-1": "L", "r": "R", "right": "R", ">": "R", "1": "R", "+1": "R"}
+SHIFT_NAMES = {
+    "l": "L",
+    "left": "L",
+    "<": "L",
+    "-1": "L",
+    "r": "R",
+    "right": "R",
+    ">": "R",
+    "1": "R",
+    "+1": "R",
+}
 SHIFT_NAMES |= dict.fromkeys(("s", "stay", "n", "none", "-", "0"), "S")
 HEADINGS = {
     "state": ("state", "currentstate"),
@@ -64,11 +74,16 @@ class Machine:
 
     @property
     def states(self) -> list[str]:
-        return sorted({name for (state, _), move in self.moves.items() for name in (state, move.next)})
+        return sorted(
+            {name for (state, _), move in self.moves.items() for name in (state, move.next)}
+        )
 
     @property
     def symbols(self) -> list[str]:
-        return sorted({name for (_, read), move in self.moves.items() for name in (read, move.write)} | {self.blank})
+        return sorted(
+            {name for (_, read), move in self.moves.items() for name in (read, move.write)}
+            | {self.blank}
+        )
 
     @property
     def blank(self) -> str:
@@ -89,10 +104,14 @@ class Machine:
         moves: dict[tuple[str, str], Move] = {}
         for line, (state, read, write, shift, then) in _rows(path):
             if not (state and then) or shift.lower() not in SHIFT_NAMES:
-                raise SourceError(f"{path}, line {line}: give a state, a next state, and a move of L, R or S")
+                raise SourceError(
+                    f"{path}, line {line}: give a state, a next state, and a move of L, R or S"
+                )
             move = Move(write or BLANK, SHIFT_NAMES[shift.lower()], then)
             if moves.setdefault((state, read or BLANK), move) != move:
-                raise SourceError(f"{path}, line {line}: {state} already has a move for {read!r}. Keep one")
+                raise SourceError(
+                    f"{path}, line {line}: {state} already has a move for {read!r}. Keep one"
+                )
         if not 0 < len(moves) <= MAX_MOVES:
             raise SourceError(f"{path}: it has {len(moves):,} moves. Give from 1 to {MAX_MOVES:,}")
         return cls(moves)
@@ -102,10 +121,14 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The cells under the five headings, wherever those stand and whatever divides them."""
     text = read_text(path, MAX_BYTES)
     for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
+        )
         for row in reader:
             names = ["".join(filter(str.isalpha, cell.lower())) for cell in row]
-            columns = [n for known in HEADINGS.values() for n, name in enumerate(names) if name in known]
+            columns = [
+                n for known in HEADINGS.values() for n, name in enumerate(names) if name in known
+            ]
             if len(columns) == len(HEADINGS):
                 for below in reader:
                     cells = ["".join(below[n : n + 1]).strip() for n in columns]

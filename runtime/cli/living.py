@@ -12,7 +12,7 @@ from typing import NamedTuple
 import segno
 from starlette.routing import Route
 
-from ...dn_core.index import compile_kernels
+from ...dn_core.network import compile_kernels
 from ..agent import Agent
 from ..brain import Brain
 from ..clock import RealClock

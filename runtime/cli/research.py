@@ -18,7 +18,9 @@ def experiment(
     file: Annotated[
         Path | None, Argument(help="Your own Turing machine, or sentence pairs.")
     ] = None,
-    tape: Annotated[str, Option(metavar="SYMBOLS", help="What your machine's tape starts with.")] = "",
+    tape: Annotated[
+        str, Option(metavar="SYMBOLS", help="What your machine's tape starts with.")
+    ] = "",
     config: Annotated[
         str | None, Option(metavar="FILE", help="A variant, to run beside the default.")
     ] = None,

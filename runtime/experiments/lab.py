@@ -58,7 +58,9 @@ class Lab:
         for part in recipe:
             digest.update(repr(part).encode())
             if isinstance(part, str | Path) and len(str(part)) < 250 and Path(part).is_file():
-                beside = sorted(Path(part).parent.glob("*.py")) if str(part).endswith(".toml") else []
+                beside = (
+                    sorted(Path(part).parent.glob("*.py")) if str(part).endswith(".toml") else []
+                )
                 for file in (Path(part), *beside):  # a variant's rules are beside its config
                     digest.update(file.read_bytes())
         (folder := self.folder.resolve() / "lives").mkdir(parents=True, exist_ok=True)

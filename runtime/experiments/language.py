@@ -24,12 +24,20 @@ MODES = {"true state imposed": False, "running free": True}
 GENOME = Genome(
     {"token": BITS},
     {"meaning": Zone(MEANING_NEURONS, MEANING_WINNERS), "tongue": Zone(3)},
-    {"language": Area({"token": 1.0, "meaning": 10.0, "tongue": 2.0}, ("meaning", "tongue"), recruit_below=0.999)},
+    {
+        "language": Area(
+            {"token": 1.0, "meaning": 10.0, "tongue": 2.0},
+            ("meaning", "tongue"),
+            recruit_below=0.999,
+        )
+    },
 )
 
 
 class Tutor:
-    def __init__(self, pairs: Sequence[Pair], seed: int, count: int, *, spread: bool = True) -> None:
+    def __init__(
+        self, pairs: Sequence[Pair], seed: int, count: int, *, spread: bool = True
+    ) -> None:
         random = np.random.default_rng(seed)
         self.course = bilingual.course(pairs, random, count)
         self._seed, self._meanings = seed, bilingual.meaning_codes(random)
@@ -48,9 +56,13 @@ class Tutor:
             for n, (before, word, after) in enumerate(self.course.steps(sentence)):
                 if not (free and n):
                     network.impose(self._z(before))
-                heard = np.sqrt(alpha) * self._codes[word] + np.sqrt(1 - alpha) * random.standard_normal(BITS)
+                heard = np.sqrt(alpha) * self._codes[word] + np.sqrt(
+                    1 - alpha
+                ) * random.standard_normal(BITS)
                 z = network.step({"token": heard}).z
-                right.append(all(np.array_equal(z[zone], it) for zone, it in self._z(after).items()))
+                right.append(
+                    all(np.array_equal(z[zone], it) for zone, it in self._z(after).items())
+                )
         return float(np.mean(right))
 
     def _z(self, state: State) -> dict[str, Vector]:
@@ -58,7 +70,9 @@ class Tutor:
 
 
 def life(seed: int, file: Path | None, count: int, config: str | None, spread: bool) -> Result:
-    tutor = Tutor(sentences.pairs(file) if file else bilingual.own_pairs(), seed, count, spread=spread)
+    tutor = Tutor(
+        sentences.pairs(file) if file else bilingual.own_pairs(), seed, count, spread=spread
+    )
     tutor.teach(network := newborn(GENOME, config))
     course = tutor.course
     sizes = {
@@ -69,25 +83,44 @@ def life(seed: int, file: Path | None, count: int, config: str | None, spread: b
         "neurons": network.neurons["language"],
     }
     alphas = PAPERS if spread else (0.6,)
-    scores = {f"{mode} {alpha}": tutor.test(network, alpha, free=free) for mode, free in MODES.items() for alpha in alphas}
+    scores = {
+        f"{mode} {alpha}": tutor.test(network, alpha, free=free)
+        for mode, free in MODES.items()
+        for alpha in alphas
+    }
     return {"sizes": sizes, "scores": scores}
 
 
 def run(lab: Lab) -> Findings:
     count, seeds = 60 if lab.quick else bilingual.PAIRS, lab.seed_range(1)
-    lives = lab.live(life, [(seed, lab.file, count, lab.config, spread) for spread in (True, False) for seed in seeds])
+    lives = lab.live(
+        life,
+        [(seed, lab.file, count, lab.config, spread) for spread in (True, False) for seed in seeds],
+    )
     ours, unspread = lives[: len(seeds)], lives[len(seeds) :]
     papers = {"sentences": 1_862, "words": 2_338, "meanings": 6_638, "neurons": 10_202}
-    rows = [Row(name, mean([it["sizes"][name] for it in ours]), papers.get(name)) for name in ours[0]["sizes"]]
+    rows = [
+        Row(name, mean([it["sizes"][name] for it in ours]), papers.get(name))
+        for name in ours[0]["sizes"]
+    ]
     figure, (axes,) = panels(1)
     for (mode, free), colour in zip(MODES.items(), (OURS, CONTROL), strict=True):
         scores = {alpha: mean([it["scores"][f"{mode} {alpha}"] for it in ours]) for alpha in PAPERS}
         for alpha, score in scores.items():
             control = (scores[0], "α = 0") if alpha else ()
-            rows.append(Row(f"states right at α = {alpha:g}, {mode}", score, None if free else PAPERS[alpha], *control))
+            rows.append(
+                Row(
+                    f"states right at α = {alpha:g}, {mode}",
+                    score,
+                    None if free else PAPERS[alpha],
+                    *control,
+                )
+            )
         with_random_codes = mean([it["scores"][f"{mode} 0.6"] for it in unspread])
         rows.append(Row(f"the same at α = 0.6 with random word codes, {mode}", with_random_codes))
-        axes.plot(list(scores), [score.value for score in scores.values()], "o-", color=colour, label=mode)
+        axes.plot(
+            list(scores), [score.value for score in scores.values()], "o-", color=colour, label=mode
+        )
     axes.plot(*zip(*list(PAPERS.items())[:-1], strict=True), "x", color=PAPER, label="the paper")
     axes.set(xlabel="α, the signal's share of the power", ylabel="states right", ylim=(0, 1.03))
     axes.legend(frameon=False)

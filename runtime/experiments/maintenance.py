@@ -26,11 +26,23 @@ def objects(seed: int, config: str | None, maintenance: bool) -> Result:
         right.append(network.step({"eye": figures.picture(number)}).z["name"][number])
 
     weights = network.weights("objects", "eye")
-    factors = network.synapses("objects", "eye") if network.genome.y["objects"].maintenance else np.ones_like(weights)
-    masks = np.reshape(figures.masks, (OBJECTS, -1))[network.links("objects", "name").argmax(axis=1)]
-    overlap = ((factors > SURVIVES) & masks).sum(axis=1) / ((factors > SURVIVES) | masks).sum(axis=1)
+    factors = (
+        network.synapses("objects", "eye")
+        if network.genome.y["objects"].maintenance
+        else np.ones_like(weights)
+    )
+    masks = np.reshape(figures.masks, (OBJECTS, -1))[
+        network.links("objects", "name").argmax(axis=1)
+    ]
+    overlap = ((factors > SURVIVES) & masks).sum(axis=1) / ((factors > SURVIVES) | masks).sum(
+        axis=1
+    )
     shown = [[figures.picture(n) for n in range(5)], 2 * weights[:5], 2 * factors[:5] - 1]
-    return {"right": float(np.mean(right)), "iou": float(overlap.mean()), "shown": [np.round(row, 2).tolist() for row in shown]}
+    return {
+        "right": float(np.mean(right)),
+        "iou": float(overlap.mean()),
+        "shown": [np.round(row, 2).tolist() for row in shown],
+    }
 
 
 def areas(seed: int, maintenance: bool) -> Result:
@@ -47,13 +59,23 @@ def areas(seed: int, maintenance: bool) -> Result:
         network.impose({"state": sight_and_state[1]})
         network.step({"eye": sight_and_state[0]}, learn=True)
     count = network.neurons["objects"]
-    from_x, from_z = (network.synapses("objects", f).mean(axis=1) if maintenance else np.ones(count) for f in ("eye", "state"))
-    return {"early": float(np.mean(from_z < 0.1)), "late": float(np.mean(from_x < 0.1)), "kept": [from_x.tolist(), from_z.tolist()]}
+    from_x, from_z = (
+        network.synapses("objects", f).mean(axis=1) if maintenance else np.ones(count)
+        for f in ("eye", "state")
+    )
+    return {
+        "early": float(np.mean(from_z < 0.1)),
+        "late": float(np.mean(from_x < 0.1)),
+        "kept": [from_x.tolist(), from_z.tolist()],
+    }
 
 
 def run(lab: Lab) -> Findings:
     seeds = lab.seed_range(10)
-    trimmed, plain = (lab.live(objects, [(seed, config, on) for seed in seeds]) for config, on in ((lab.config, True), (None, False)))
+    trimmed, plain = (
+        lab.live(objects, [(seed, config, on) for seed in seeds])
+        for config, on in ((lab.config, True), (None, False))
+    )
     parted, whole = (lab.live(areas, [(seed, on) for seed in seeds]) for on in (True, False))
     measures = [
         ("named right on new backgrounds", "right", trimmed, plain),
@@ -62,13 +84,28 @@ def run(lab: Lab) -> Findings:
         ("neurons that lost X: a late area", "late", parted, whole),
     ]
     rows = [
-        Row(title, mean([it[key] for it in ours]), None, mean([it[key] for it in control]), "no maintenance")
+        Row(
+            title,
+            mean([it[key] for it in ours]),
+            None,
+            mean([it[key] for it in control]),
+            "no maintenance",
+        )
         for title, key, ours, control in measures
     ]
     figure, (pictures, scatter) = panels(2)
-    sheet = np.vstack([np.hstack([np.pad(np.reshape(one, (SIDE, SIDE)), 1) for one in row[:5]]) for row in np.array([[*row, *row * 4][:5] for row in trimmed[0]["shown"]])])
+    sheet = np.vstack(
+        [
+            np.hstack([np.pad(np.reshape(one, (SIDE, SIDE)), 1) for one in row[:5]])
+            for row in np.array([[*row, *row * 4][:5] for row in trimmed[0]["shown"]])
+        ]
+    )
     pictures.imshow(sheet, cmap="gray", vmin=-1.5, vmax=1.5)
-    pictures.set(xticks=[], yticks=(SIDE + 2) * (np.arange(3) + 0.5), yticklabels=["shown", "weights", "surviving"])
+    pictures.set(
+        xticks=[],
+        yticks=(SIDE + 2) * (np.arange(3) + 0.5),
+        yticklabels=["shown", "weights", "surviving"],
+    )
     from_x, from_z = np.hstack([it["kept"] for it in parted])
     scatter.scatter(from_x, from_z, color=OURS, alpha=0.3, label="each neuron, grown")
     scatter.scatter([1], [1], color=PAPER, marker="x", label="all, at birth")

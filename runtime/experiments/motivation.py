@@ -28,18 +28,34 @@ def genome(eye: int, actions: int, babble: float, area: Area) -> Genome:
 def roam(seed: int, where: str, motivated: bool, steps: int, config: str | None) -> Result:
     """In the yard it feels bumps and sweet. On the campus it has only its curiosity."""
     curious, feeling = motivated and where == "campus", motivated and where == "yard"
-    area = Area({"eye": 1.0}, ("act",), winners=3, recruit_below=0.8, pain_span=7, sweet_span=6 if where == "campus" else 1, curiosity=0.3 * curious)
+    area = Area(
+        {"eye": 1.0},
+        ("act",),
+        winners=3,
+        recruit_below=0.8,
+        pain_span=7,
+        sweet_span=6 if where == "campus" else 1,
+        curiosity=0.3 * curious,
+    )
     network = newborn(genome(RETINA.size, len(STEERINGS), 0.03, area), config)
     plan = yard(seed) if where == "yard" else fenced(generate(seed + 1))
     with closing(World(plan, LIGHTS["overcast"])) as world:
         roamer, bumps, choice = Roamer(Robot(world), np.random.default_rng(seed)), [False], None
         for _ in range(steps):
             pain, sweet = feeling * bumps[-1], feeling * SWEET * (choice == STRAIGHT)
-            out = network.step({"eye": RETINA.see(roamer.see())}, learn=True, pain=pain, sweet=sweet)
+            out = network.step(
+                {"eye": RETINA.see(roamer.see())}, learn=True, pain=pain, sweet=sweet
+            )
             bumps.append(roamer.act(choice := int(out.z["act"].argmax())))
     fifths = [int(fifth.sum()) for fifth in np.array_split(bumps[1:], 5)]
     late = roamer.trail[-steps // 5 :]
-    return {"fifths": fifths, "bumps": fifths[-1], "ground": ground_m2(roamer.trail), "late ground": ground_m2(late), "trail": roamer.trail[::3]}
+    return {
+        "fifths": fifths,
+        "bumps": fifths[-1],
+        "ground": ground_m2(roamer.trail),
+        "late ground": ground_m2(late),
+        "trail": roamer.trail[::3],
+    }
 
 
 def maze(seed: int, config: str | None) -> Result:
@@ -49,7 +65,9 @@ def maze(seed: int, config: str | None) -> Result:
     network = newborn(genome(cells, len(mazes.MOVES), BABBLE, area), config)
     ours, steps, arrived = [], 0, False
     while len(ours) < EPISODES:
-        move = network.step({"eye": world.sense()}, learn=True, sweet=float(arrived)).z["act"].argmax()
+        move = (
+            network.step({"eye": world.sense()}, learn=True, sweet=float(arrived)).z["act"].argmax()
+        )
         if arrived:
             network.reset()
         arrived, steps = world.act(int(move)), steps + 1
@@ -79,11 +97,16 @@ def run(lab: Lab) -> Findings:
     for where, steps in (("yard", 2_500), ("campus", 1_000)):
         for motivated in (True, False):
             config = lab.config if motivated else None
-            lives[where, motivated] = lab.live(roam, [(seed, where, motivated, 60 if lab.quick else steps, config) for seed in seeds])
+            lives[where, motivated] = lab.live(
+                roam,
+                [(seed, where, motivated, 60 if lab.quick else steps, config) for seed in seeds],
+            )
     walks = lab.live(maze, [(seed, lab.config) for seed in seeds])
 
     def twins(title: str, where: str, key: str, control_is: str) -> Row:
-        ours, twin = (mean([it[key] for it in lives[where, motivated]]) for motivated in (True, False))
+        ours, twin = (
+            mean([it[key] for it in lives[where, motivated]]) for motivated in (True, False)
+        )
         return Row(title, ours, None, twin, control_is)
 
     def episodes(title: str, some: slice) -> Row:
@@ -101,12 +124,33 @@ def run(lab: Lab) -> Findings:
     ]
     figure, (bumps, trails, goal) = panels(3)
     for motivated, colour, label in ((True, OURS, "the network"), (False, CONTROL, "its twin")):
-        bumps.plot(range(1, 6), np.mean([it["fifths"] for it in lives["yard", motivated]], axis=0), "o-", color=colour, label=label)
-        trails.plot(*np.transpose(lives["campus", motivated][0]["trail"]), color=colour, linewidth=0.8)
+        bumps.plot(
+            range(1, 6),
+            np.mean([it["fifths"] for it in lives["yard", motivated]], axis=0),
+            "o-",
+            color=colour,
+            label=label,
+        )
+        trails.plot(
+            *np.transpose(lives["campus", motivated][0]["trail"]), color=colour, linewidth=0.8
+        )
     for who, colour, label in (("ours", OURS, "the network"), ("q", CONTROL, "Q-learning")):
-        goal.semilogy(range(1, EPISODES + 1), np.median([it[who] for it in walks], axis=0), color=colour, label=label)
-    bumps.set(title="Pain and sweet", xlabel="fifth of its life", ylabel="collisions", xticks=range(1, 6), ylim=(0, None))
-    trails.set(title="Curiosity alone: the first seed", xlabel="m", aspect="equal", adjustable="datalim")
+        goal.semilogy(
+            range(1, EPISODES + 1),
+            np.median([it[who] for it in walks], axis=0),
+            color=colour,
+            label=label,
+        )
+    bumps.set(
+        title="Pain and sweet",
+        xlabel="fifth of its life",
+        ylabel="collisions",
+        xticks=range(1, 6),
+        ylim=(0, None),
+    )
+    trails.set(
+        title="Curiosity alone: the first seed", xlabel="m", aspect="equal", adjustable="datalim"
+    )
     goal.set(title="A far goal", xlabel="episode", ylabel="steps ÷ the shortest way")
     for axes in (bumps, goal):
         axes.legend(frameon=False)

@@ -131,7 +131,9 @@ class Agent:
             some = [torch.as_tensor(it, device=device) for it in episodes[first : first + ROOMS]]
             if layer.endswith("state"):
                 state, states = None, []
-                for seen in nn.utils.rnn.pad_sequence([policy.features_extractor(it) for it in some]):
+                for seen in nn.utils.rnn.pad_sequence(
+                    [policy.features_extractor(it) for it in some]
+                ):
                     state = cell(seen, state)
                     states.append(state[layer == "cell state"])
                 both = torch.stack(states, dim=1).cpu().numpy()
@@ -158,5 +160,7 @@ class Agent:
         policy, self.model.num_timesteps = self.model.policy, int(state["steps"])
         for name, parameter in policy.named_parameters():
             parameter.data.copy_(state[name])
-            moments = {key: state[f"{name}/{key}"].to(parameter) for key in ("exp_avg", "exp_avg_sq")}
+            moments = {
+                key: state[f"{name}/{key}"].to(parameter) for key in ("exp_avg", "exp_avg_sq")
+            }
             policy.optimizer.state[parameter] = moments | {"step": state[f"{name}/step"]}

@@ -21,17 +21,24 @@ DRAWN_STEPS = 900
 class Controller:
     """A network that is taught each of a machine's moves once, in any order, and then frozen."""
 
-    def __init__(self, machine: Machine, random: np.random.Generator, config: str | None, *, stateless: bool) -> None:
+    def __init__(
+        self, machine: Machine, random: np.random.Generator, config: str | None, *, stateless: bool
+    ) -> None:
         self._machine = machine
         self._names = {"write": machine.symbols, "shift": list(SHIFTS), "state": machine.states}
         self._zones = {zone: Zone(len(names)) for zone, names in self._names.items()}
         reads = {"symbol": 1.0} if stateless else {"symbol": 1.0, "state": 1.0}
         area = Area(reads, tuple(self._zones))
-        self.network = newborn(Genome({"symbol": len(machine.symbols)}, self._zones, {"control": area}), config)
+        self.network = newborn(
+            Genome({"symbol": len(machine.symbols)}, self._zones, {"control": area}), config
+        )
         moves = list(machine.moves.items())
         for (state, read), move in (moves[n] for n in random.permutation(len(moves))):
             self.network.impose({"state": self._pattern("state", state)})
-            lesson = {zone: self._pattern(zone, name) for zone, name in zip(self._zones, move, strict=True)}
+            lesson = {
+                zone: self._pattern(zone, name)
+                for zone, name in zip(self._zones, move, strict=True)
+            }
             self.network.step({"symbol": self._pattern("write", read)}, lesson)
 
     def run(self, cells: str | list[str]) -> tuple[int, int, Tape, list[list[int]]]:
@@ -59,7 +66,9 @@ def life(seed: int, file: Path | None, typed: str, config: str | None, stateless
         cells = typed.split() if " " in typed else list(typed)
         machine = Machine.read(file)
         if strangers := {*cells} - {*machine.symbols}:
-            raise SourceError(f"--tape: {file} has no symbol {strangers.pop()!r}. Put spaces between long ones")
+            raise SourceError(
+                f"--tape: {file} has no symbol {strangers.pop()!r}. Put spaces between long ones"
+            )
         tasks = {file.name: (machine, [(cells, None)])}
     else:
         sums = [(f"{a:b}+{b:b}", f"{a + b:b}") for a, b in random.integers(64, size=(5, 2))]
@@ -67,14 +76,23 @@ def life(seed: int, file: Path | None, typed: str, config: str | None, stateless
         tasks = {
             "binary addition": (machines.ADDITION, [*sums]),
             "busy beaver": (machines.BUSY_BEAVER, [("", "10111111111111")]),
-            "universal machine": (machines.UNIVERSAL, [(machines.encoded(p), _output(p)) for p in programs]),
+            "universal machine": (
+                machines.UNIVERSAL,
+                [(machines.encoded(p), _output(p)) for p in programs],
+            ),
         }
     result = {}
     for name, (machine, inputs) in tasks.items():
         controller = Controller(machine, random, config, stateless=stateless)
         runs = [controller.run(cells) for cells, _ in inputs]
-        read = machines.decoded if machine is machines.UNIVERSAL else lambda tape: "".join(tape.cells)
-        answers = [read(tape) == answer for (_, answer), (_, _, tape, _) in zip(inputs, runs, strict=True) if answer is not None]
+        read = (
+            machines.decoded if machine is machines.UNIVERSAL else lambda tape: "".join(tape.cells)
+        )
+        answers = [
+            read(tape) == answer
+            for (_, answer), (_, _, tape, _) in zip(inputs, runs, strict=True)
+            if answer is not None
+        ]
         result[name] = {
             "wrong steps": sum(run[0] for run in runs),
             "steps checked": sum(run[1] for run in runs),
@@ -101,10 +119,14 @@ def run(lab: Lab) -> Findings:
     for one, (name, first) in zip(axes, ours[0].items(), strict=True):
         for measure in [key for key in first if key != "history"]:
             scored = measure in ("wrong steps", "right answers")
-            control: Estimate | None = mean([it[name][measure] for it in controls]) if scored else None
+            control: Estimate | None = (
+                mean([it[name][measure] for it in controls]) if scored else None
+            )
             paper = {"wrong steps": 0.0, "right answers": 1.0}.get(measure)
             value = mean([it[name][measure] for it in ours])
-            rows.append(Row(f"{name}: {measure}", value, paper, control, control and "no state in Y"))
+            rows.append(
+                Row(f"{name}: {measure}", value, paper, control, control and "no state in Y")
+            )
         heads, written = np.reshape(first["history"], (-1, 2)).T
         one.scatter(heads, np.arange(len(heads)), 14, written, marker="s", cmap="viridis")
         one.invert_yaxis()

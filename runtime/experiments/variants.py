@@ -33,11 +33,19 @@ def newborn(genome: Genome, config: str | None) -> Network:
         for layer, tables in Variant.model_validate(read_toml(Path(config))):
             for name, changes in tables.items():
                 if name not in parts[layer]:
-                    raise ConfigError(f"{config}: there is no {layer}.{name} here. It has {', '.join(parts[layer])}")
+                    raise ConfigError(
+                        f"{config}: there is no {layer}.{name} here. It has {', '.join(parts[layer])}"
+                    )
                 genes = asdict(usual := parts[layer][name])
-                own = {key: imported(changes.pop(key)) for key in Rules._fields if layer == "y" and key in changes}
+                own = {
+                    key: imported(changes.pop(key))
+                    for key in Rules._fields
+                    if layer == "y" and key in changes
+                }
                 if unknown := changes.keys() - genes.keys():
-                    raise ConfigError(f"{config}: {layer}.{name}.{unknown.pop()}: no such key. See docs/config.md")
+                    raise ConfigError(
+                        f"{config}: {layer}.{name}.{unknown.pop()}: no such key. See docs/config.md"
+                    )
                 parts[layer][name] = TypeAdapter(type(usual)).validate_python(genes | changes)
                 rules |= {name: Rules(**own)} if own else {}
     except ValidationError as error:

@@ -30,7 +30,7 @@ def test_the_search_finds_what_a_plain_scan_finds(neurons, fields, count, kind, 
     random = np.random.default_rng(seed)
     edges, shares = np.cumsum([0, *fields]), random.dirichlet(np.ones(len(fields)))
     weights, queries = np.split(vectors(random, neurons + 8, edges[-1], kind), [neurons])
-    index = Index(edges, shares, seed)
+    index = Index(edges, shares, neurons, seed)
     index.update(weights, np.arange(neurons))
     for query in queries:
         changed = random.integers(neurons, size=1)
