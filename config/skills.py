@@ -7,6 +7,7 @@ from typing import Any, Literal
 from ..dn_core import Area, Genome, Zone
 from ..effectors.dodge import Dodge
 from ..effectors.drive import Drive
+from ..sensors import body
 from ..sensors.cochlea import Cochlea
 from ..sensors.fovea import Fovea
 from ..sensors.retina import Retina
@@ -34,7 +35,10 @@ class Skill(ABC):
 
 @dataclass(frozen=True)
 class Driving(Skill):
-    """A camera in, steering and throttle out."""
+    """A camera in, steering and throttle out.
+
+    Its `glimpse` is the gist again, but never mirrored, for an area that learns what comes next.
+    """
 
     retina: Retina = field(default_factory=Retina)
     gist: Retina = field(default_factory=lambda: Retina(width=12, height=9, luminance=0.15))
@@ -63,7 +67,8 @@ class Driving(Skill):
     @property
     def senses(self) -> dict[str, int]:
         local = {"windows": self.windows.size} if self.windows else {}
-        return {"view": self.retina.size, "gist": self.gist.size, **local}
+        ahead = {"glimpse": self.gist.size, "body": body.SIZE}
+        return {"view": self.retina.size, "gist": self.gist.size, **ahead, **local}
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ class Network:
             fired[name] = self._learn(
                 name, contests[name], out, sensed, taught, lessons, pain + joy
             )
-            self._feel(name, fired[name], acted | lessons, pain, joy)
+            self._credit(name, fired[name], acted | lessons, pain, joy)
         for zone in (habits := self._habits.keys() & lessons.keys()):
             self._habits[zone].learn(self._z, lessons[zone])
         self.age += bool(pupils or habits)
@@ -110,6 +110,13 @@ class Network:
                 motive.trace.add(fired[name], motive.action(acted | lessons))
         self._z, self._y = acted, fired
         return out
+
+    def feel(self, *, pain: float = 0.0, sweet: float = 0.0) -> None:
+        """Pain or sweet between steps. It reaches the areas that have a span for it."""
+        pain, sweet = level("pain", pain), level("sweet", sweet)
+        for area in self._areas.values():
+            area.motive.feel(area.neurons, pain, sweet)
+        self.age += bool(pain or sweet)
 
     def dream(self) -> Output:
         """A step with the senses cut: each area that writes a port is shown what it expected."""
@@ -287,7 +294,7 @@ class Network:
                     votes.setdefault(port, []).append(vote)
         return {port: np.mean(its, axis=0) for port, its in votes.items()}
 
-    def _feel(
+    def _credit(
         self, name: str, firing: Firing, acted: Mapping[str, Vector], pain: float, sweet: float
     ) -> None:
         """With no span, the transmitters reach the neurons of this step and of the one before."""

@@ -24,6 +24,8 @@ class Senses:
     position_m: tuple[float, float] | None = None  # a GPS fix, east and north of the map's origin
     place: tuple[float, float] | None = None  # a real GPS fix, as latitude and longitude
     speed_m_s: float | None = None  # from the wheels
+    battery: float | None = None  # from 0 to 1
+    bump: bool | None = None  # it has hit something since the last tick
     fresh: bool = False  # the body was just put down, so what came before is no context
 
     def __post_init__(self) -> None:

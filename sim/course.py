@@ -88,6 +88,13 @@ class Course:
         part = self.attempt.progress_m / self.attempt.route.length_m if self._under_way else 1
         return (len(self.attempts) - 1 + part) / len(self.routes)
 
+    def truth(self) -> dict[str, float]:
+        """The robot's, with how far it is to the left of its route. Each route is an episode."""
+        route, at_m = self.attempt.route, self.attempt.progress_m
+        on_route = Pose(route.point(at_m), route.heading_rad(at_m - 1, at_m + 1))
+        _, left_m = on_route.relative(self.robot.pose.position_m)
+        return self.robot.truth() | {"offset": round(left_m, 3), "episode": len(self.attempts)}
+
     def scores(self) -> list[dict[str, object]]:
         return [attempt.score() for attempt in self.attempts]
 
@@ -110,6 +117,7 @@ class Course:
             self.attempts.append(Attempt(self.routes[len(self.attempts)]))
             self.attempt.obstacles = self.traffic.lay(self.attempt.route)
             self._put_down(0.0)
+            self.robot.battery = 1.0
             self._under_way, self._prelude = True, self.prelude()
         self.waiting = next(self._prelude, False)
         return self.robot.sense()

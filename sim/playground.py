@@ -3,6 +3,7 @@
 import math
 
 from ..effectors.drive import Drive
+from ..effectors.guidance import Guidance
 from ..sensors.senses import Senses
 from .campus import Campus
 from .robot import Pose, Robot
@@ -11,7 +12,9 @@ ASTRAY_M = 4.0  # from the middle of a path
 
 
 class Playground:
-    """A body. A robot that hits something or strays is put back on the nearest path."""
+    """A body, and a teacher who only notes the truth. A robot that hits something or strays is
+    put back on the nearest path.
+    """
 
     def __init__(self, campus: Campus, robot: Robot) -> None:
         self._campus, self._robot = campus, robot
@@ -20,6 +23,9 @@ class Playground:
 
     def sense(self) -> Senses:
         return self._robot.sense()
+
+    def guide(self, senses: Senses) -> Guidance:
+        return Guidance(truth=self._robot.truth())
 
     def act(self, drive: Drive) -> None:
         self._robot.act(drive)

@@ -17,6 +17,8 @@ TICK_S = 0.1
 TOP_SPEED_M_S = 2.0  # at full throttle
 TIGHTEST_TURN_M = 1.5  # the radius at full steering
 
+DRAIN_S, CHARGE_S = 180.0, 30.0  # of the battery: at full throttle, and in the sun at rest
+
 WHEELS = (0, 1)  # left and right, as in robot.urdf
 WHEEL_RADIUS_M, TRACK_M, TORQUE_N_M = 0.15, 0.5, 5.0
 
@@ -49,7 +51,8 @@ class Robot:
         self._body = self._bullet.loadURDF(str(Path(__file__).with_name("robot.urdf")))
         self._random = np.random.default_rng([world.campus.seed, 3])
         self._gps = Gps(self._random, tick_s)
-        self._fresh = True
+        self._fresh, self._bumped = True, False
+        self.battery = 1.0  # only a signal: the motors run on when it is flat
 
     def sense(self) -> Senses:
         left, right = (state[1] for state in self._bullet.getJointStates(self._body, WHEELS))
@@ -58,6 +61,8 @@ class Robot:
             camera=self._look(),
             position_m=self._gps.fix(self.pose.position_m),
             speed_m_s=(left + right) / 2 * WHEEL_RADIUS_M,
+            battery=self.battery,
+            bump=self._bumped,
             fresh=fresh,
         )
 
@@ -74,6 +79,9 @@ class Robot:
             forces=[TORQUE_N_M] * 2,
         )
         self.world.advance(self.tick_s)
+        self._bumped = self.touching
+        rate = -abs(float(throttle)) / DRAIN_S if throttle else 1 / CHARGE_S
+        self.battery = min(max(self.battery + rate * self.tick_s, 0.0), 1.0)
         if self.world.gui:
             position, heading_rad = self.pose
             behind_deg = math.degrees(heading_rad) - 90
@@ -99,6 +107,13 @@ class Robot:
         """Whether it is against anything but the ground."""
         contacts = self._bullet.getContactPoints(self._body)
         return any(contact[2] != self.world.ground and contact[8] < 0.005 for contact in contacts)
+
+    def truth(self) -> dict[str, float]:
+        """What probes look for. The nearest obstacle is any thing that stands on the campus."""
+        (east_m, north_m), heading_rad = pose = self.pose
+        gaps_m = [math.dist(pose.position_m, thing.position_m) for thing in self.world.things]
+        facts = {"x": east_m, "y": north_m, "heading": heading_rad, "obstacle": min(gaps_m, default=0)}
+        return {name: round(float(value), 3) for name, value in facts.items()}
 
     def sights(self, thing: Thing) -> tuple[float, float] | None:
         """Where a thing's middle is in the picture, across and down, unless it is out of sight.

@@ -1,6 +1,7 @@
 """The campus's teachers: the GPS, which gives directions, and a scripted driving instructor."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,7 +39,8 @@ class Navigator:
             follower.doubt()
         direction = follower.follow(senses.position_m, TICK_S, senses.speed_m_s)
         return Guidance(
-            impose={"direction": Direction.STRAIGHT if direction is None else direction}
+            impose={"direction": Direction.STRAIGHT if direction is None else direction},
+            truth=self._course.truth(),
         )
 
 
@@ -61,20 +63,19 @@ class Instructor:
         self._swerve, self._swerve_s = 0.0, 0.0
 
     def guide(self, senses: Senses) -> Guidance:
-        impose = self._navigator.guide(senses).impose
-        right = STOP if impose["direction"] == Direction.ARRIVED else self._pursue()
-        attended, glances = self._pointer.point(
-            Direction(int(impose["direction"])), self.pupils_place
-        )
+        told = self._navigator.guide(senses)
+        direction = Direction(int(told.impose["direction"]))
+        right = STOP if direction == Direction.ARRIVED else self._pursue()
+        attended, glances = self._pointer.point(direction, self.pupils_place)
         if self._course.waiting:
-            return Guidance(
-                impose, drive=STOP, glances=[attended, *glances] if attended else glances
+            return replace(
+                told, drive=STOP, glances=[attended, *glances] if attended else glances
             )
         dodge = Dodge(*(float(attended.get(zone, 0)) for zone in Dodge._fields))
         clear = dodged(right, dodge, self._steering)
         self._steering = clear.steering
         wheel = self._wheel(clear, senses, dodging=dodge.brake > 0)
-        return Guidance(impose, right._asdict() | attended, wheel, glances=glances, mirrored=True)
+        return replace(told, teach=right._asdict() | attended, drive=wheel, glances=glances, mirrored=True)
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""

@@ -54,6 +54,7 @@ class Agent:
             self.brain.undo()
         if guidance.undo or guidance.lesson:
             pupil.next_lesson(guidance.lesson)
+        pupil.reward(-1.0 if guidance.practice and senses.bump else guidance.reward)
         if senses.fresh or guidance.undo or not self._ticks:
             self.brain.network.reset()
             for faculty in self._faculties.values():

@@ -7,6 +7,7 @@ from ...dn_core.genome import Vector
 from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import STOP, Drive, smooth
 from ...effectors.guidance import Guidance, Value
+from ...sensors import body
 from ...sensors.route import Direction
 from ...sensors.senses import Image, Senses
 from .attender import Attender
@@ -29,18 +30,29 @@ class Driver:
     def reset(self) -> None:
         self._last: Drive | None = None
         self._steering = 0.0  # the last, with its dodge
+        self._wheel = 0.0  # and what the motors got, whoever drove
         self._attender.reset()
 
     def think(self, senses: Senses, guidance: Guidance) -> Thought:
         if senses.camera is None:
             self.reset()
             return Thought(drive=STOP)
-        attention, dodge = self._attend(senses.camera, guidance)
+        if guidance.dream:
+            self.reset()
+            return Thought(out=self._pupil.brain.network.dream(), state="dreaming", drive=STOP)
+        thought = self._drive(senses, guidance, senses.camera)
+        self._wheel = (guidance.drive or thought.drive or STOP).steering
+        return thought
+
+    def _drive(self, senses: Senses, guidance: Guidance, camera: Image) -> Thought:
+        attention, dodge = self._attend(camera, guidance)
         taught = guidance.taught(Drive._fields)
         skill, pupil = self._skill, self._pupil
-        out = pupil.step(x := self._see(senses.camera), taught)
+        seen, kind = self._see(camera), self._kind
+        x = seen | {f"{kind}_glimpse": seen[f"{kind}_gist"], f"{kind}_body": body.feel(senses, self._wheel)}
+        out = pupil.step(x, taught)
         if guidance.mirrored and "steering" in taught:
-            self._learn_mirrored(senses.camera, taught, guidance)
+            self._learn_mirrored(camera, taught, guidance)
         novelty = 1 - max(out.match[area] for area in self._areas)
         thought = Thought(
             x | attention.x,
@@ -62,6 +74,9 @@ class Driver:
             not x[f"{self._kind}_view"].any()
             or self._familiarity.is_strange(pupil.brain.network, out.match)
         )
+        if guidance.practice and guidance.top_speed and not (taught or strange):
+            # Not the gist, or scene by scene it would talk itself into any place.
+            pupil.practise({f"{kind}_view": x[f"{kind}_view"]})
         path = self._last._replace(throttle=0.0) if strange else self._last
         drive = dodged(path, dodge, self._steering)
         self._steering = drive.steering

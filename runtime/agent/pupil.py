@@ -37,10 +37,8 @@ class Pupil:
         """Get ready to learn this: in a lesson, and with a neuron for each new name."""
         for zone, value in taught.items():
             self.check(zone, value)
-        if taught and not self._in_lesson:
-            self.brain.begin_lesson(self._source)
-            self._in_lesson = True
-            self.lessons_begun += 1
+        if taught:
+            self._open_lesson()
         for zone, value in taught.items():
             if isinstance(value, str) and value not in self.brain.names.get(zone, ()):
                 self.brain.names.setdefault(zone, []).append(value)
@@ -50,6 +48,17 @@ class Pupil:
         self.begin(taught)
         patterns = {zone: self._encode(zone, value) for zone, value in taught.items()}
         return self.brain.network.step(x, patterns, learn=bool(taught))
+
+    def practise(self, x: dict[str, Vector]) -> None:
+        """Learn its own answer to this."""
+        self._open_lesson()
+        self.brain.network.step(x, learn=True)
+
+    def reward(self, amount: float) -> None:
+        """For what it has just done. Below 0 is pain."""
+        if amount:
+            self._open_lesson()
+            self.brain.network.feel(pain=max(-amount, 0), sweet=max(amount, 0))
 
     def check(self, zone: str, value: object) -> None:
         """Raise an InputError unless the zone can be taught this."""
@@ -91,6 +100,12 @@ class Pupil:
 
     def writers(self, zone: str, areas: Collection[str]) -> list[str]:
         return [area for area in areas if zone in self.brain.network.genome.y[area].writes]
+
+    def _open_lesson(self) -> None:
+        if not self._in_lesson:
+            self.brain.begin_lesson(self._source)
+            self._in_lesson = True
+            self.lessons_begun += 1
 
     def _encode(self, zone: str, value: Value) -> Vector:
         if isinstance(value, str):

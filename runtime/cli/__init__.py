@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ... import __version__
-from . import brains, campus, learning, live, research, walking
+from . import brains, campus, learning, live, probing, research, walking
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 sim = typer.Typer(no_args_is_help=True, help="Teach or drive the robot on a simulated campus.")
@@ -23,6 +23,7 @@ app.command("undo")(brains.undo)
 app.command("replay")(brains.replay)
 app.command("route")(walking.route)
 app.command("navigate")(walking.navigate)
+app.command("probe")(probing.probe)
 app.command("experiment")(research.experiment)
 app.command("doctor")(live.doctor)
 

@@ -65,7 +65,7 @@ def live_with(run: Session, brain: Brain, body: LiveBody, rig: Rig, door: Door) 
     real = {"things", "tub"} & {*body.kinds}
     known = [kind for kind in ("things", "tub") if real and brain.knows(kind)]
     agent = Agent(brain, dict.fromkeys([*body.kinds, *known]), "live")
-    operator = Operator(agent, body.top_speed, rig.teacher.make() if rig.teacher else None)
+    operator = Operator(agent, body.top_speed, rig.teacher.make() if rig.teacher else body.teacher)
     clock = RealClock(PERIOD_S)
     monitor = Monitor(run.brain_path.name, agent, body, operator, clock)
     observers: list[Observer] = [operator, monitor, *(plugin.make() for plugin in rig.observers)]

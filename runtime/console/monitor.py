@@ -2,13 +2,15 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from ...config import Driving
 from ...dn_core.genome import Vector
 from ...effectors.drive import STOP
 from ...effectors.guidance import Guidance
@@ -36,6 +38,7 @@ class Snapshot:
     camera: Image | None
     sound: tuple[Vector, ...]
     why: dict[str, list[Recalled]]
+    expected: Callable[[], Image] | None  # what it expects to see next
     taken: float = field(default_factory=time.monotonic)
 
 
@@ -71,7 +74,7 @@ class Monitor:
                 memories = [memory for group in by_area for memory in group[:MEMORIES]]
                 self._why[kind] = [recall(self._agent.brain, kind, memory) for memory in memories]
         facts = self._run(tick) | self._brain() | {"zones": dict(self._zones(tick))}
-        self._snapshot = Snapshot(facts, tick.senses.camera, tuple(self._sound), dict(self._why))
+        self._snapshot = Snapshot(facts, tick.senses.camera, tuple(self._sound), dict(self._why), self._expected(tick))
 
     def state(self, *, pictures: bool = False) -> dict[str, Any]:
         """As JSON. Any thread may ask."""
@@ -83,12 +86,21 @@ class Monitor:
         state = snapshot.facts | {"why": why, "age_s": time.monotonic() - snapshot.taken}
         if pictures and snapshot.camera is not None:
             state["camera"] = data_url(snapshot.camera, "jpeg")
+        if pictures and snapshot.expected:
+            state["expected"] = data_url(snapshot.expected())
         if pictures and snapshot.sound:
             levels = np.pad(
                 snapshot.sound, ((SOUND_FRAMES - len(snapshot.sound), 0), (0, 0)), "minimum"
             )
             state["cochleagram"] = data_url(heat(levels.T[::-1], *SOUND_DB))
         return state
+
+    def _expected(self, tick: Tick) -> Callable[[], Image] | None:
+        for kind, thought in tick.thoughts.items():
+            skill, ports = self._agent.skills[kind], thought.out.x if thought.out else {}
+            if isinstance(skill, Driving) and f"{kind}_glimpse" in ports:
+                return partial(skill.gist.picture, ports[f"{kind}_glimpse"])
+        return None
 
     def _run(self, tick: Tick) -> dict[str, Any]:
         operator, times = self._operator, self._times
@@ -111,6 +123,7 @@ class Monitor:
             "stopped": operator.brake.halt,
             "holder": operator.holder,
             "frozen": operator.frozen,
+            "mode": operator.mode,
             "notices": list(self.notices),
         }
 

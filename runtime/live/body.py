@@ -16,6 +16,7 @@ from ...sim.light import Light
 from ...sim.playground import Playground
 from ...sim.robot import Robot
 from ...sim.world import World
+from ..loop import Teacher
 from .remote import RemoteRobot
 from .rig import Rig
 
@@ -41,6 +42,7 @@ class LiveBody:
     motors: Callable[[Drive], None] | None = None
     microphone: Microphone | None = None
     top_speed: float = REAL_SPEED
+    teacher: Teacher | None = None
     devices: dict[str, Watched] = field(default_factory=dict)
 
     def sense(self) -> Senses | None:
@@ -67,7 +69,7 @@ def assembled(rig: Rig, campus: Callable[[], Campus], light: Light) -> Iterator[
         elif rig.camera == "sim":
             world = stack.enter_context(closing(World(campus(), light)))
             lawn = Playground(world.campus, Robot(world, tick_s=PERIOD_S))
-            body = LiveBody(["campus"], lawn.sense, lawn.act, top_speed=SIMULATED_SPEED)
+            body = LiveBody(["campus"], lawn.sense, lawn.act, top_speed=SIMULATED_SPEED, teacher=lawn)
         elif rig.camera == "none":
             body = LiveBody()
         else:

@@ -36,7 +36,16 @@ class Plain(Request):
     do: Literal["release", "stop", "go", "undo", "freeze", "thaw", "take"]
 
 
-Command = Teach | Impose | Plain
+class Urge(Request):
+    do: Literal["reward", "punish"]
+
+
+class Mode(Request):
+    do: Literal["practise", "dream"]
+    on: bool = True
+
+
+Command = Teach | Impose | Plain | Urge | Mode
 VERBS = [
     verb for kind in get_args(Command) for verb in get_args(kind.model_fields["do"].annotation)
 ]

@@ -14,7 +14,7 @@ from ..agent import Agent, Tick
 from ..agent.attender import Attender
 from ..loop import Teacher
 from .brake import Brake, Halt
-from .commands import HOLD_S, Command, Impose, Inbox, Refusal, Teach
+from .commands import HOLD_S, Command, Impose, Inbox, Mode, Refusal, Teach, Urge
 from .orders import Orders
 
 IDLE_S = 3.0  # after which control is free for another teacher
@@ -64,7 +64,8 @@ class Operator:
         self._holder, self._held_until = "", -math.inf
         self._hold: Hold | None = None
         self._lesson, self._lesson_until = "", -math.inf
-        self._undo = False
+        self._undo, self._reward = False, 0.0
+        self.mode: str | None = None  # "practise" or "dream"
 
     @property
     def holder(self) -> str | None:
@@ -72,7 +73,7 @@ class Operator:
         return self._holder if self._hold or self._now() < self._held_until else None
 
     def guide(self, senses: Senses) -> Guidance:
-        self._undo = False
+        self._undo, self._reward = False, 0.0
         self.inbox.serve(self.obey)
         now = self._now()
         if self._hold and now > self._hold.until:
@@ -92,10 +93,18 @@ class Operator:
             )
         if drive and "steering" in taught:  # it learns what the motors really get
             taught = taught | capped(drive, top_speed)._asdict() if top_speed else {}
+        reward, practice = self._reward or base.reward, self.mode == "practise" and bool(top_speed)
         if self.frozen or self._undo:
-            taught = {}
-        lesson = self._new_lesson(source, now) if taught else None
-        return Guidance(base.impose, taught, drive, lesson, self._undo, top_speed=top_speed)
+            taught, reward, practice = {}, 0.0, False
+        if self._reward:
+            source = f"{self._holder}: {'reward' if reward > 0 else 'punishment'}"
+        elif practice and not taught:
+            source = "practice"
+        lesson = self._new_lesson(source, now) if taught or reward or practice else None
+        return Guidance(
+            base.impose, taught, drive, lesson, self._undo, top_speed=top_speed,
+            reward=reward, practice=practice, dream=self.mode == "dream", truth=base.truth,
+        )
 
     def __call__(self, tick: Tick) -> None:
         self._orders.hear(tick, self._now())
@@ -119,14 +128,17 @@ class Operator:
             }
             self._agent.check(merged, self._agent.imposable)
             self._imposed = merged
+        elif isinstance(command, Urge | Mode):
+            self._motivate(command)
         elif command.do == "release":
             self._let_go()
         elif command.do == "go":
             self.brake.release(*Halt)
+            self._wake()
         elif command.do == "undo":
             self._agent.brain.check_undo()
             self._let_go(Halt.BUTTON)
-            self._undo, self._lesson = True, ""
+            self._undo, self._lesson, self.mode = True, "", None
         elif command.do in ("freeze", "thaw"):
             self.frozen = command.do == "freeze"
 
@@ -149,7 +161,27 @@ class Operator:
         what = [f"the {zone} “{v}”" for zone, v in values.items() if zone not in driving]
         source = f"{command.who}: {', '.join(['driving'] * bool(driving) + what)}"
         seconds = min(command.seconds, HOLD_S if driving else math.inf)
+        self._wake()
         self._hold = Hold(values, source, self._now() + seconds)
+
+    def _motivate(self, command: Urge | Mode) -> None:
+        if "steering" not in self._agent.teachable:
+            raise Refusal(f"only a robot that drives can take {command.do!r}")
+        if self.frozen and command.do != "dream" and getattr(command, "on", True):
+            raise Refusal("learning is frozen. Thaw it first")
+        if isinstance(command, Urge):
+            self._reward = 1.0 if command.do == "reward" else -1.0
+        elif command.on:
+            self.mode = command.do
+            if command.do == "dream":  # so that it does not drive off on waking
+                self._hold = None
+                self.brake.pull(Halt.BUTTON)
+        elif self.mode == command.do:
+            self.mode = None
+
+    def _wake(self) -> None:
+        if self.mode == "dream":
+            self.mode = None
 
     def _let_go(self, halt: Halt | None = None) -> None:
         if halt and self._hold and self._hold.drive:

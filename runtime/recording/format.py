@@ -23,7 +23,7 @@ HEADER, ENDING = "toddle", "toddle.end"  # the names of two metadata records
 
 FOXGLOVE_TOPICS = {"/camera": CompressedImage, "/audio": RawAudio, "/gps": LocationFix}
 JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot them
-    "/body": {"position_m": "array", "place": "array", "speed_m_s": "number", "fresh": "boolean"},
+    "/body": {"position_m": "array", "place": "array", "speed_m_s": "number", "battery": "number", "bump": "boolean", "fresh": "boolean"},
     "/teacher": {
         "impose": "object",
         "teach": "object",
@@ -31,6 +31,10 @@ JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot 
         "lesson": "string",
         "undo": "boolean",
         "top_speed": "number",
+        "reward": "number",
+        "practice": "boolean",
+        "dream": "boolean",
+        "truth": "object",
     },
     "/network": {
         "tick": "integer",
@@ -67,6 +71,7 @@ class RecordedTick(NamedTuple):
     predicted: Mapping[str, Value]
     states: Mapping[str, str]
     began_lesson: bool
+    areas: Mapping[str, Mapping[str, Any]]  # the winners and firing of each that fired
 
 
 def encode(tick: Tick, time_ns: int) -> dict[str, bytes]:
@@ -117,6 +122,7 @@ def decode(messages: dict[str, bytes], *, senses: bool) -> RecordedTick:
         network["predicted"],
         network["states"],
         network["began_lesson"],
+        network["areas"],
     )
 
 

@@ -1,16 +1,12 @@
 """Puts the report's parts on one page."""
 
-import base64
-import io
 from collections.abc import Mapping
 from pathlib import Path
-
-import jinja2
-from matplotlib.figure import Figure
 
 from ...sim.course import Course
 from .curve import LearningCurve
 from .film import Film
+from .html import drawn, embedded, render
 from .maps import course_map
 
 TAUGHT, DRIVEN = "#e65100", "#0d47a1"
@@ -20,19 +16,19 @@ def write_report(
     path: Path, lesson: Course, drives: Mapping[str, Course], curve: LearningCurve, film: Film
 ) -> None:
     """`drives` are the unseen campus at "noon", at "dusk" and "blind"."""
-    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
     maps = {
         name: course_map(course, "dusk" if name == "dusk" else "noon", DRIVEN)
         for name, course in drives.items()
     }
-    page = jinja2.Template(template, autoescape=True, undefined=jinja2.StrictUndefined).render(
+    page = render(
+        Path(__file__).with_name("report.html"),
         lesson=_summary(lesson),
         drives={name: _summary(course) for name, course in drives.items()},
         neurons=curve.neurons[-1],
-        film=_embedded(film.webp()),
-        curve=_drawn(curve.figure(), lossless=True),
-        lesson_map=_drawn(course_map(lesson, "noon", TAUGHT)),
-        maps={name: _drawn(figure) for name, figure in maps.items()},
+        film=embedded(film.webp()),
+        curve=drawn(curve.figure(), lossless=True),
+        lesson_map=drawn(course_map(lesson, "noon", TAUGHT)),
+        maps={name: drawn(figure) for name, figure in maps.items()},
     )
     path.write_text(page, encoding="utf-8")
 
@@ -51,13 +47,3 @@ def _summary(course: Course) -> dict[str, float]:
         "minutes": seconds / 60,
         "speed_m_s": metres / seconds,
     }
-
-
-def _drawn(figure: Figure, *, lossless: bool = False) -> str:
-    file = io.BytesIO()
-    figure.savefig(file, format="webp", dpi=150, pil_kwargs={"lossless": lossless, "quality": 85})
-    return _embedded(file.getvalue())
-
-
-def _embedded(webp: bytes) -> str:
-    return f"data:image/webp;base64,{base64.b64encode(webp).decode()}"

@@ -41,19 +41,12 @@ class RecordingSource:
         start, stop = self._part.start, self._part.stop
         for done, tick in enumerate(islice(self._recording.ticks(), start, stop), 1):
             undone = any(tick.number in stretch for stretch in self._undone)
-            taught = {} if undone else tick.guidance.teach
-            skills = tick.guidance.skills or self.kinds
-            guidance = replace(
-                tick.guidance,
-                teach=taught,
-                glances=() if undone else tick.guidance.glances,
-                lesson=None,
-                undo=False,
-                skills=skills,
-            )
+            guidance = tick.guidance.untaught() if undone else tick.guidance
+            skills = guidance.skills or self.kinds
+            guidance = replace(guidance, lesson=None, undo=False, skills=skills)
             # A word is taught all through an utterance, but can be scored only where it ends.
             ended = tick.states.get("words") in ("word", "unknown")
-            truth = {zone: value for zone, value in taught.items() if ended or zone != "word"}
+            truth = {zone: value for zone, value in guidance.teach.items() if ended or zone != "word"}
             senses = replace(
                 tick.senses, fresh=tick.senses.fresh or done == 1 or tick.guidance.undo
             )

@@ -52,4 +52,4 @@ class Playback:
 
     def guide(self, senses: Senses) -> Guidance:
         guidance = self.moment.guidance
-        return guidance if self._teaching else replace(guidance, teach={}, glances=(), drive=None)
+        return guidance if self._teaching else replace(guidance.untaught(), drive=None)

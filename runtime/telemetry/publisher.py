@@ -37,13 +37,14 @@ def _z(tick: Tick) -> Message:
         "states": {kind: thought.state for kind, thought in tick.thoughts.items()},
         "imposed": dict(tick.guidance.impose),
         "taught": dict(tick.guidance.teach),
+        "reward": tick.guidance.reward,
     }
     return fields, {z: r for out in _outputs(tick) for z, r in out.response.items() if r.any()}
 
 
 def _body(tick: Tick) -> Message:
-    senses = tick.senses
-    fields = {"position_m": senses.position_m, "speed_m_s": senses.speed_m_s, "fresh": senses.fresh}
+    names = "position_m", "speed_m_s", "battery", "bump", "fresh"
+    fields = {name: getattr(tick.senses, name) for name in names} | {"truth": tick.guidance.truth}
     return {**tick.drive._asdict(), **fields}, {"drive": np.array(tick.drive, np.float32)}
 
 

@@ -68,6 +68,12 @@ function showDriving(state) {
   });
 }
 
+function showForesight({ expected, mode }) {
+  $("#foresight").hidden = !expected && mode !== "dream";
+  if (expected) $("#expected").src = expected;
+  for (const name of ["practise", "dream"]) $(`#${name}`).ariaPressed = mode === name;
+}
+
 function showWhy({ why }) {
   if ($("#pause").ariaPressed === "true") return;
   const rows = Object.values(why).filter((memories) => memories.length);
@@ -100,5 +106,5 @@ keepTeaching();
 for (; ; await pause(REFRESH_MS)) {
   const state = await call("state", { query: { pictures: 1 } }).catch(() => null);
   if (!state) say($("#offline"), "Toddle is not answering. If you started it again, open the new address that it printed.");
-  else for (const part of [showHeader, showSight, showHearing, showDriving, showZones, showWhy, showLessons]) part(state);
+  else for (const part of [showHeader, showSight, showHearing, showDriving, showForesight, showZones, showWhy, showLessons]) part(state);
 }

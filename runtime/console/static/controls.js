@@ -7,7 +7,7 @@ const WAYS = {
   ArrowUp: "ahead", KeyW: "ahead", ArrowLeft: "left", KeyA: "left", ArrowRight: "right", KeyD: "right",
   ArrowDown: "brake", KeyS: "brake", KeyX: "back",
 };
-const BUTTONS = { KeyG: "#go", KeyU: "#undo", KeyF: "#freeze" };
+const BUTTONS = { KeyG: "#go", KeyU: "#undo", KeyF: "#freeze", KeyR: "#reward", KeyP: "#punish" };
 const DEAD_ZONE = 0.15;
 
 const canDrive = () => !$("#stop").hidden;
@@ -87,8 +87,10 @@ export function listen() {
     if (place !== "none") send({ do: "impose", values: { place: place ? null : placeAt(event.target, event) } });
   });
   $("#stop").addEventListener("click", stop);
-  $("#go").addEventListener("click", () => send({ do: "go" }));
-  $("#take").addEventListener("click", () => send({ do: "take" }));
+  for (const verb of ["go", "take", "reward", "punish"]) $(`#${verb}`).addEventListener("click", () => send({ do: verb }));
+  for (const mode of ["practise", "dream"]) {
+    $(`#${mode}`).addEventListener("click", ({ target }) => send({ do: mode, on: target.ariaPressed !== "true" }));
+  }
   $("#undo").addEventListener("click", () => {
     const { old, name } = $("#undo").dataset;
     if (old === "true") {
