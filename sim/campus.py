@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -38,6 +38,16 @@ class Landmark(NamedTuple):
     heading_rad: float
 
 
+class Look(NamedTuple):
+    """The colours of the ground."""
+
+    grass: tuple[float, float, float] = (0.30, 0.48, 0.20)
+    paving: tuple[float, float, float] = (1, 1, 1)  # times the usual grey
+
+
+SUMMER_DROUGHT = Look(grass=(0.66, 0.56, 0.34), paving=(0.5, 0.54, 0.6))  # straw and asphalt
+
+
 @dataclass(frozen=True, eq=False)
 class Campus:
     """`paths` has a node about every metre of centre line; a node of degree 3 is a junction."""
@@ -49,6 +59,7 @@ class Campus:
     landmarks: tuple[Landmark, ...] = ()
     half_m: float = 100.0  # from its middle to its edge
     name: str = ""
+    look: Look = field(default_factory=Look)
 
     @cached_property
     def segments(self) -> Points:

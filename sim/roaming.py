@@ -6,13 +6,14 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from ..effectors.drive import Drive
-from ..sensors.senses import Image
+from ..effectors.drive import STOP, Drive
+from ..sensors.senses import Image, Senses
 from .campus import Building, Campus, Landmark
 from .layout import smoothed
 from .robot import Pose, Robot
 
 STEERINGS = (-1.0, 0.0, 1.0)
+REST = len(STEERINGS)  # the choice after those
 THROTTLE, TICKS = 0.6, 3  # for each choice
 CELL_M = 2.0  # ground is counted in squares of this side
 
@@ -38,7 +39,9 @@ def yard(seed: int) -> Campus:
 
 
 class Roamer:
-    """It always goes forward. After a bump a reflex backs it off and turns it, so it is never stuck."""
+    """It goes forward or rests. After a bump a reflex backs it off, so it is never stuck."""
+
+    view: Image  # the latest
 
     def __init__(self, robot: Robot, random: np.random.Generator) -> None:
         self.robot, self._random = robot, random
@@ -46,22 +49,25 @@ class Roamer:
             Pose(robot.world.campus.nearest_line(np.zeros(2))[0], random.uniform(0, math.tau))
         )
         self.trail: list[list[float]] = []
+        self._bumped = False
 
-    def see(self) -> Image:
-        camera = self.robot.sense().camera
-        assert camera is not None
-        return camera
+    def sense(self) -> Senses:
+        senses = self.robot.sense()
+        assert senses.camera is not None
+        self.view = senses.camera
+        return replace(senses, bump=self._bumped)
 
     def act(self, choice: int) -> bool:
         """Whether it bumped into something."""
         for _ in range(TICKS):
-            self.robot.act(Drive(STEERINGS[choice], THROTTLE))
+            self.robot.act(STOP if choice == REST else Drive(STEERINGS[choice], THROTTLE))
             if bumped := self.robot.touching:
                 away = Drive(self._random.choice((-1, 1)), -THROTTLE)
                 for _ in range(self._random.integers(12, 24)):
                     self.robot.act(away)
                 break
         self.trail.append(self.robot.pose.position_m.round(1).tolist())
+        self._bumped = bumped
         return bumped
 
 

@@ -27,7 +27,7 @@ def ground(campus: Campus, light: Light) -> Image:
     """
     random = np.random.default_rng([campus.seed, 2])
     mottle = partial(_mottle, random, campus)
-    grass = np.array([0.30, 0.48, 0.20]) + random.uniform(-0.04, 0.04, 3)
+    grass = np.array(campus.look.grass) + random.uniform(-0.04, 0.04, 3)
     dry = np.clip(mottle(9.0) + 0.5 * mottle(2.0) - 0.5, 0, 1) * 0.55
     lawn = _blend(grass, (0.52, 0.50, 0.27), dry)
     lawn *= 1 + 0.07 * mottle(1.2) + 0.10 * mottle(0.2)
@@ -38,7 +38,7 @@ def ground(campus: Campus, light: Light) -> Image:
     paved = _blank(campus)
     width = round(PATH_WIDTH_M * PIXELS_PER_M) - 1  # OpenCV draws a thick line a pixel over
     cv2.polylines(paved, list(_pixels(campus, campus.segments)), False, 255, width)
-    colour = _blend(lawn, stone.astype(np.float32) * wear, _soften(paved, 0.05))
+    colour = _blend(lawn, (stone * campus.look.paving).astype(np.float32) * wear, _soften(paved, 0.05))
     return _image(colour * _blend((1, 1, 1), light.shade, _soften(_shadows(campus, light), 0.15)))
 
 

@@ -21,6 +21,8 @@ def experiment(
     tape: Annotated[
         str, Option(metavar="SYMBOLS", help="What your machine's tape starts with.")
     ] = "",
+    cell: Annotated[list[str] | None, Option(metavar="ROOM-CROP", help="For position, such as trap-5. Give it again for more.")] = None,
+    steps: Annotated[int | None, Option(metavar="N", min=1, help="For position: how long PPO trains, in all.")] = None,
     config: Annotated[
         str | None, Option(metavar="FILE", help="A variant, to run beside the default.")
     ] = None,
@@ -48,7 +50,7 @@ def experiment(
         module = import_module(f"..experiments.{name}", __package__)
         if file and not getattr(module, "TAKES_FILE", False):
             raise ConfigError(f"{file}: the {name} experiment takes no file. Leave it out")
-        lab = Lab(out, seeds, file, config, quick, jobs, scheduler, tape, run.track)
+        lab = Lab(out, seeds, file, config, quick, jobs, scheduler, tape, tuple(dict.fromkeys(cell or ())), steps, run.track)
         rows, figure = module.run(lab)  # the variant goes first, so that a mistake in it shows soon
         if config:
             usual = module.run(replace(lab, config=None)).rows

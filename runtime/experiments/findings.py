@@ -1,6 +1,6 @@
 """What an experiment found: our figures, beside the paper's and a control's."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,15 +10,19 @@ from scipy import stats
 
 OURS, CONTROL, PAPER = "#1565c0", "#9aa3ad", "#e65100"  # their colours in a plot
 
+Progress = Callable[[str, Iterable[Any], int], Iterable[Any]]  # a title, the items and their count
+
 
 class Estimate(NamedTuple):
     value: float
     interval: tuple[float, float] | None = None  # at 95%
 
     def __str__(self) -> str:
-        return f"{self.value:.4g}" + (
-            " [{:.3g}, {:.3g}]".format(*self.interval) if self.interval else ""
-        )
+        return _number(self.value) + (" [{:.3g}, {:.3g}]".format(*self.interval) if self.interval else "")
+
+
+def _number(value: float) -> str:
+    return f"{value:.4g}" if abs(value) < 1_000 else f"{value:,.0f}"
 
 
 def mean(values: Sequence[float]) -> Estimate:
@@ -78,7 +82,7 @@ def table(rows: Sequence[Row]) -> list[str]:
         "measure": [row.measure for row in rows],
         "ours": [str(row.ours or "not run") for row in rows],
         "variant": [str(row.variant or "") for row in rows],
-        "paper": ["" if row.paper is None else f"{row.paper:.4g}" for row in rows],
+        "paper": ["" if row.paper is None else _number(row.paper) for row in rows],
         "control": [f"{row.control} ({row.control_is})" if row.control else "" for row in rows],
     }
     shown = [[name, *cells] for name, cells in columns.items() if any(cells)]

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,11 +14,11 @@ from threadpoolctl import threadpool_limits
 from ...config import ConfigError
 from ...config.loading import FOLDER
 from ...dn_core.store import replacing
+from .findings import Progress
 
 Result = dict[str, Any]  # plain JSON
 Cases = Sequence[Sequence[object]]
 Life = Callable[..., Result]
-Progress = Callable[[str, Iterable[Result], int], Iterable[Result]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Lab:
     jobs: int = 1
     scheduler: str | None = None
     tape: str = ""  # for the user's own Turing machine
+    cells: tuple[str, ...] = ()  # of the probing paper's tables
+    steps: int | None = None  # of PPO
     progress: Progress = lambda _title, results, _count: results
 
     def seed_range(self, usual: int) -> range:

@@ -50,7 +50,7 @@ class Tutor:
                 network.step({"token": self._codes[word]}, self._z(after))
 
     def test(self, network: Network, alpha: float, *, free: bool) -> float:
-        """The share of words after which all of Z is right. α is the signal's share of the power."""
+        """The share of words after which all of Z is right. α is the signal's share of power."""
         random, right = np.random.default_rng([self._seed, 1]), []
         for sentence in self.course.sentences:
             for n, (before, word, after) in enumerate(self.course.steps(sentence)):

@@ -43,8 +43,9 @@ def roam(seed: int, where: str, motivated: bool, steps: int, config: str | None)
         roamer, bumps, choice = Roamer(Robot(world), np.random.default_rng(seed)), [False], None
         for _ in range(steps):
             pain, sweet = feeling * bumps[-1], feeling * SWEET * (choice == STRAIGHT)
+            roamer.sense()
             out = network.step(
-                {"eye": RETINA.see(roamer.see())}, learn=True, pain=pain, sweet=sweet
+                {"eye": RETINA.see(roamer.view)}, learn=True, pain=pain, sweet=sweet
             )
             bumps.append(roamer.act(choice := int(out.z["act"].argmax())))
     fifths = [int(fifth.sum()) for fifth in np.array_split(bumps[1:], 5)]
@@ -63,7 +64,7 @@ def maze(seed: int, config: str | None) -> Result:
     world, cells = mazes.Maze(np.random.default_rng(seed)), mazes.SIDE**2
     area = Area({"eye": 1.0}, ("act",), pain_span=1, sweet_span=PATIENCE)
     network = newborn(genome(cells, len(mazes.MOVES), BABBLE, area), config)
-    ours, steps, arrived = [], 0, False
+    ours, steps, arrived = list[float](), 0, False
     while len(ours) < EPISODES:
         move = (
             network.step({"eye": world.sense()}, learn=True, sweet=float(arrived)).z["act"].argmax()

@@ -79,7 +79,7 @@ class SharedMemory(RecurrentActorCriticPolicy):
 
 
 class Agent:
-    """Untrained, until `train` is called."""
+    """Untrained, until it is trained or restored."""
 
     def __init__(self, setting: Setting, seed: int) -> None:
         self._setting, self._seed = setting, seed
@@ -102,11 +102,13 @@ class Agent:
                 seed=seed,
             )
 
+    @property
+    def steps(self) -> int:
+        return int(self.model.num_timesteps)
+
     def train(self, steps: int, path: Path) -> Iterator[int]:
-        """Go on from the checkpoint, if there is one. Yields the steps so far at each new one."""
+        """Up to that many steps in all. Yields the steps so far at each checkpoint."""
         model = self.model
-        if path.exists():
-            self._restore(load_file(path))
         with closing(self._rooms(model.num_timesteps)) as rooms:
             model.set_env(rooms)
             while (due := steps - model.num_timesteps) > 0:
@@ -156,7 +158,11 @@ class Agent:
             state |= {f"{name}/{key}": it for key, it in policy.optimizer.state[parameter].items()}
         return state | {"steps": torch.tensor(self.model.num_timesteps)}
 
-    def _restore(self, state: dict[str, Tensor]) -> None:
+    def restore(self, path: Path) -> None:
+        """Go on from a checkpoint, if there is one."""
+        if not path.exists():
+            return
+        state = load_file(path)
         policy, self.model.num_timesteps = self.model.policy, int(state["steps"])
         for name, parameter in policy.named_parameters():
             parameter.data.copy_(state[name])

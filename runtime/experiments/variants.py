@@ -18,23 +18,26 @@ class Variant(BaseModel, extra="forbid"):
     z: dict[str, dict[str, Any]] = {}
 
 
-def newborn(genome: Genome, config: str | None) -> Network:
+def newborn(genome: Genome, config: str | None, *, strict: bool = True) -> Network:
     """With the file's `[y.AREA]` and `[z.ZONE]` keys in place of the genome's.
 
     An area's `match`, `recruit`, `learning_rate` or `adapt` names a function, as "module:name".
+    Unless `strict`, the file may also name areas of the experiment's other networks.
     """
     if config is None:
         return Network(genome)
     if (folder := str(Path(config).resolve().parent)) not in sys.path:
         sys.path.append(folder)
     parts: dict[str, dict[str, Any]] = {"y": dict(genome.y), "z": dict(genome.z)}
-    rules = {}
+    rules: dict[str, Rules] = {}
     try:
         for layer, tables in Variant.model_validate(read_toml(Path(config))):
             for name, changes in tables.items():
+                if name not in parts[layer] and not strict:
+                    continue
                 if name not in parts[layer]:
                     raise ConfigError(
-                        f"{config}: there is no {layer}.{name} here. It has {', '.join(parts[layer])}"
+                        f"{config}: there is no {layer}.{name} here, only {', '.join(parts[layer])}"
                     )
                 genes = asdict(usual := parts[layer][name])
                 own = {

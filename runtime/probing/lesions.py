@@ -1,13 +1,13 @@
 """Does it use what the probe found? Harm those neurons in a copy, and watch what it then does."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...dn_core import Network
-from ..experiments.findings import Estimate, mean
+from ..experiments.findings import Estimate, Row, mean
 from .samples import Array, Samples
 
 SHARE = 0.05  # of the neurons that fire
@@ -41,6 +41,15 @@ def intervene(
         return mean([harmed(columns) for columns in draws])
 
     return Outcome(count, harmed(relied_on), harmed(relied_on, swap=True), drawn(busy > 0), drawn(busy))
+
+
+def rows(title: str, *outcomes: Sequence[Any]) -> Iterator[Row]:
+    """For an experiment, from one `Outcome` for each seed, as JSON has them."""
+    _, silenced, swapped, at_random, as_busy = zip(*outcomes, strict=True)
+    plain, busy = (mean([value for value, _ in draws]) for draws in (at_random, as_busy))
+    yield Row(f"{title}, the probe's neurons silenced", mean(silenced), None, plain, "as many at random")
+    yield Row(f"{title}, the same", mean(silenced), None, busy, "as many, as busy")
+    yield Row(f"{title}, the probe's neurons swapped", mean(swapped))
 
 
 def _by_area(starts: Mapping[str, int], columns: Array) -> Iterator[tuple[str, Array]]:

@@ -38,7 +38,7 @@ def fit(kind: str, features: Matrix, labels: Array, train: Array, watch: Array) 
     for _ in range(ROUNDS):
         rows = np.resize(random.permutation(train), max(len(train), BATCHES * batch) // batch * batch)
         for some in np.split(rows, range(10 * batch, len(rows), 10 * batch)):
-            probe.partial_fit(features[some], labels[some], known)
+            probe.partial_fit(features[some], labels[some], classes=known)
         chances = probe.predict_proba(features[watch])
         score = np.mean(chances.argmax(axis=1) == labels[watch])
         loss = -np.log(chances[np.arange(len(watch)), labels[watch]] + 1e-9).mean()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from ..experiments.findings import Estimate
+from ..experiments.findings import Estimate, Progress
 from . import controls, probes
 from .samples import Array, Matrix, Samples, classes
 
@@ -17,7 +17,6 @@ CROSS_BELOW = 30_000  # samples. With fewer, every episode takes a turn in the t
 OURS, MAJORITY, SHUFFLED = "activations", "majority guess", "shuffled labels"
 RAW, HISTORY, UNTRAINED = "raw input", "input history", "untrained network"
 
-Progress = Callable[[str, Iterable[Any], int], Iterable[Any]]
 
 
 class Fold(NamedTuple):
