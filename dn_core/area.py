@@ -93,8 +93,12 @@ class LivingArea:
     ) -> Contest:
         """Find the winners for these ports and zones, and the firing of the step before."""
         pattern, extra, k = self._pattern(signals), self._extra(lateral), self.genes.winners
-        ranked, matches = self._matcher.rank(self.neurons["weights"], pattern, extra, k + 1)
-        return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(matches, k)), matches[:k])
+        if prior := self.genes.prior:
+            favour = prior * np.log(self.neurons["age"])
+            extra = extra + favour if len(extra) else favour
+        ranked, scores = self._matcher.rank(self.neurons["weights"], pattern, extra, k + 1)
+        matches = (scores - favour[ranked]).astype(np.float32) if prior else scores
+        return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(scores, k)), matches[:k])
 
     def vote(self, firing: Firing, target: str) -> Vector | None:
         """The winners' links, averaged by their firing. None if none was ever linked."""

@@ -102,6 +102,7 @@ class Area:
     One that `attends` with a zone of places is an area of local neurons: see `local.py`.
     With `maintenance`, its neurons trim the synapses that are unreliable. Pain and sweet reach
     back over their `span`s, in steps, and `curiosity` makes novelty sweet: see `motivation.py`.
+    A `prior` favours what is common: in the competition a neuron gains prior · ln(its age).
     """
 
     reads: Mapping[str, float]
@@ -114,6 +115,7 @@ class Area:
     pain_span: int = 0
     sweet_span: int = 0
     curiosity: float = 0.0
+    prior: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):
@@ -122,10 +124,10 @@ class Area:
             raise GenomeError(f"writes must be a tuple of different names, not {self.writes!r}")
         if not math.isfinite(self.recruit_below):
             raise GenomeError(f"recruit_below must be a number, not {self.recruit_below}")
-        if min(self.pain_span, self.sweet_span) < 0 or not 0 <= self.curiosity <= 1:
-            raise GenomeError("a span is 0 steps or more, and curiosity runs from 0 to 1")
-        if self.attends and self.maintenance:
-            raise GenomeError("an area has local neurons or maintenance, and not both")
+        if min(self.pain_span, self.sweet_span) < 0 or not (0 <= self.curiosity <= 1 and 0 <= self.prior <= 1):
+            raise GenomeError("a span is 0 steps or more, and curiosity and prior run from 0 to 1")
+        if self.attends and (self.maintenance or self.prior):
+            raise GenomeError("an area of local neurons can have no maintenance and no prior")
         _check_count("capacity", self.capacity, MAX_CAPACITY)
         _check_count("winners", self.winners, MAX_WINNERS)
         object.__setattr__(self, "reads", dict(self.reads))

@@ -20,14 +20,18 @@ class Projection:
 
     def __init__(self, basis: Vector, capacity: int) -> None:
         shapes = (COARSE, LANES), (LANES,), (LANES, len(basis) - COARSE), (LANES,)
-        layout: Layout = {n: (np.float32, s) for n, s in zip(Projected._fields, shapes, strict=True)}
+        layout: Layout = {
+            n: (np.float32, s) for n, s in zip(Projected._fields, shapes, strict=True)
+        }
         self.basis, self.count = basis, 0
         self._blocks = Table(layout, -(-capacity // LANES))
 
     @property
     def arrays(self) -> Projected:
         coarse, coarse_rest, fine, fine_rest = self._blocks.columns.values()
-        return Projected(coarse, coarse_rest.ravel(), fine.reshape(-1, fine.shape[2]), fine_rest.ravel())
+        return Projected(
+            coarse, coarse_rest.ravel(), fine.reshape(-1, fine.shape[2]), fine_rest.ravel()
+        )
 
     def resize(self, count: int) -> None:
         self._blocks.resize(-(-count // LANES))
@@ -52,17 +56,23 @@ class Index:
         self._refit_at = MIN_NEURONS if values >= MIN_VALUES else np.inf
         self._lengths = Table({"inverse": (np.float64, (len(shares),))}, capacity)
         layout: Layout = dict.fromkeys(Rounded._fields, (np.float32, ()))
-        self._rounded = Table(layout | {"wholes": (np.int8, (values * (values >= MIN_VALUES),))}, capacity)
+        self._rounded = Table(
+            layout | {"wholes": (np.int8, (values * (values >= MIN_VALUES),))}, capacity
+        )
         self._now: Projection | None = None
         self._next: Projection | None = None
-        self.full_bytes = self._rounded.full_bytes + capacity * self._rank * 4 * (values >= MIN_VALUES)
+        self.full_bytes = self._rounded.full_bytes + capacity * self._rank * 4 * (
+            values >= MIN_VALUES
+        )
 
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
         count = len(weights)
         if count != self._lengths.count:
-            for table in (self._lengths, self._rounded, *([self._now] if self._now else [])):
-                table.resize(count)
+            self._lengths.resize(count)
+            self._rounded.resize(count)
+            if self._now:
+                self._now.resize(count)
         if count >= self._refit_at:
             self._next = Projection(self._principal_directions(weights), self._lengths.capacity)
             self._refit_at = count * REFIT_GROWTH

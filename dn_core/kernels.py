@@ -73,7 +73,7 @@ def round_off(units: Vector, into: Rounded, rows: Ids, levels: int) -> None:
         bits, largest = unit.view(np.int32), np.int32(0)
         for j in range(len(bits)):
             largest = max(largest, np.int32(bits[j] & 0x7FFFFFFF))
-        step = np.float32(max(np.int32(largest).view(np.float32), SLACK) / levels)
+        step = np.float32(np.maximum(np.int32(largest).view(np.float32), SLACK) / levels)
         scale = np.float32(1) / step
         for j in range(len(unit)):
             whole = np.rint(unit[j] * scale)
@@ -272,12 +272,13 @@ def search(
         left[np.uint64(kept)] = i
         kept += estimate[i] + coarse_rest[i] * its_rest >= bar
     left, kept = left[:kept], 0
-    for i in left:
+    for n in range(len(left)):
+        i = int(left[n])
         estimate[i] += _dot(projected.fine[i], fine) + projected.fine_rest[i] * v.fine_rest[0]
         left[kept] = i
         kept += estimate[i] >= bar
-    for i in left[:kept]:
-        bar = matches[-1] - SLACK
+    for n in range(kept):
+        i, bar = int(left[n]), matches[-1] - SLACK
         if estimate[i] >= bar:
             near = _whole_dot(rounded.wholes[i], wholes) * rounded.step[i] * whole_v.step[0]
             near += (1 + rounded.error[i]) * (1 + whole_v.error[0]) - 1
@@ -315,10 +316,15 @@ def _query(
 
 
 @kernel
-def _sketch(pattern: Vector, edges: Ids, shares: Doubles, basis: Vector) -> tuple[Projected, Rounded]:
+def _sketch(
+    pattern: Vector, edges: Ids, shares: Doubles, basis: Vector
+) -> tuple[Projected, Rounded]:
     first, one = np.zeros(1, np.int64), np.empty((4, 1), np.float32)
     unit = units(pattern.reshape(1, -1), first, edges, shares, np.empty((1, len(shares))))
-    coarse, fine = np.empty((1, COARSE, 1), np.float32), np.empty((1, len(basis) - COARSE), np.float32)
+    coarse, fine = (
+        np.empty((1, COARSE, 1), np.float32),
+        np.empty((1, len(basis) - COARSE), np.float32),
+    )
     projected = Projected(coarse, one[0], fine, one[1])
     rounded = Rounded(np.empty(unit.shape, np.int16), one[2], one[3])
     project(unit, basis, projected, first)
@@ -339,7 +345,11 @@ def _measure(vector: Vector, edges: Ids, inverse: Doubles) -> None:
 @kernel
 def _scale(vector: Vector, edges: Ids, gains: Doubles, into: NDArray[np.floating]) -> None:
     for f in range(len(edges) - 1):
-        source, target, gain = vector[edges[f] : edges[f + 1]], into[edges[f] : edges[f + 1]], gains[f]
+        source, target, gain = (
+            vector[edges[f] : edges[f + 1]],
+            into[edges[f] : edges[f + 1]],
+            gains[f],
+        )
         for j in range(len(source)):
             target[j] = source[j] * gain
 

@@ -9,14 +9,14 @@ from .text import read_text
 
 MAX_BYTES = 200_000_000
 END = "⏎"
-WORD = re.compile(r"\w+(?:['-]\w+)*'?|[^\w\s]")
+WORD = re.compile(r"['-]?\w+|[^\w\s]")
 
 Sentence = tuple[str, ...]
 Pair = tuple[Sentence, Sentence]
 
 
 def words(text: str) -> Sentence:
-    """Case is kept, each mark of punctuation is a word, and the return key ends it."""
+    """Case is kept, "I'm" is two words, each mark is one, and the return key ends it."""
     return (*WORD.findall(unicodedata.normalize("NFC", text).replace("’", "'")), END)
 
 

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations, product
-from math import comb, erfc, sqrt
+from math import comb, log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtr
 
 from ..sensors.senses import SourceError
 from ..sensors.sentences import Pair, Sentence, words
@@ -15,15 +17,17 @@ BITS, MEANING_NEURONS, MEANING_WINNERS = 12, 18, 5
 MAX_WORDS, MAX_STATES = 2**BITS, comb(MEANING_NEURONS, MEANING_WINNERS)
 PAIRS = 931
 FIRST, SECOND, NEUTRAL = range(3)  # the language zone's neurons
-ALIKE = 0.3  # Dice's coefficient, for two words to count as each other's translation
+PRIOR = 0.035  # the cosine that a listener gives up for a word e times as common
+ALIKE = 0.2  # Dice's coefficient, for two words to count as each other's translation
 SURVEYED = 20_000  # pairs, at most, from which that is judged
 
 State = tuple[int, int]  # a meaning and a language
 
 
 class Course:
-    """Each beginning of a sentence is a state. Translations end in one meaning, and two beginnings
-    share one if they end in words that translate each other, with no such link across the cut.
+    """Each beginning of a sentence is a state. Translations end in one meaning. Two beginnings
+    share one if they stop just before or after words that translate each other, with no such link
+    across the cut. The return key adds no meaning.
     """
 
     def __init__(self, chosen: Sequence[Pair], likeness: "Likeness") -> None:
@@ -39,9 +43,17 @@ class Course:
         # deterministic. Whole sentences go first, then the cuts that most pairs agree on.
         cuts = Counter(cut for pair in chosen for cut in likeness.cuts(pair))
         twin: dict[Sentence, Sentence] = {}
-        for a, b in [*chosen, *(cut for cut, _ in cuts.most_common())]:
+        ways_on = Counter(start[:-1] for start in languages if start)
+        for pair in chosen:
+            for sentence in pair:
+                twin[sentence] = pair[0]
+                if ways_on[sentence[:-1]] == 1:
+                    twin[sentence[:-1]] = pair[0]
+        self.shared = 0
+        for (a, b), _ in cuts.most_common():
             if (languages[a], languages[b]) == ({FIRST}, {SECOND}) and not twin.keys() & {a, b}:
                 twin[a] = twin[b] = a
+                self.shared += 1
         meanings: dict[Sentence, int] = {}
         self.states: dict[Sentence, State] = {
             start: (
@@ -50,7 +62,7 @@ class Course:
             )
             for start, its in languages.items()
         }
-        self.meanings, self.shared = len(meanings), len(twin) // 2 - len(chosen)
+        self.meanings = len(meanings)
 
     def steps(self, sentence: Sentence) -> Iterator[tuple[State, str, State]]:
         for n, word in enumerate(sentence):
@@ -76,18 +88,20 @@ class Likeness:
         for i, j in links:
             if all((other_i <= i) == (other_j <= j) for other_i, other_j in links):
                 yield a[: i + 1], b[: j + 1]
+            if all((other_i < i) == (other_j < j) for other_i, other_j in links):
+                yield a[:i], b[:j]
 
 
 def course(pairs: Sequence[Pair], random: np.random.Generator, count: int = PAIRS) -> Course:
-    """`count` pairs at random, under the longest limit on length at which they fit."""
+    """`count` pairs at random, under the longest limit on a pair's length at which they fit."""
     shuffled = (pairs[n] for n in random.permutation(len(pairs))[:SURVEYED])
     surveyed = [pair for pair in shuffled if max(map(len, pair)) <= 30]
     likeness = Likeness(surveyed)
-    for longest in range(16, 1, -1):
+    for longest in range(32, 3, -1):
         chosen: list[Pair] = []
         used: set[Sentence] = set()
         for pair in surveyed:  # a sentence with two translations is taken with one
-            if len(chosen) < count and max(map(len, pair)) <= longest and len({*pair} - used) == 2:
+            if len(chosen) < count and sum(map(len, pair)) <= longest and len({*pair} - used) == 2:
                 chosen.append(pair)
                 used.update(pair)
         if (
@@ -127,25 +141,35 @@ def _spread(taught: Course, codes: dict[str, int], random: np.random.Generator) 
     for sentence in taught.sentences:
         for state, word, _ in taught.steps(sentence):
             following[state][word] += 1
-    stakes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    stakes: defaultdict[str, dict[str, NDArray[np.float64]]] = defaultdict(dict)
     for rivals in following.values():
         for a, b in combinations(rivals, 2):
-            stakes[a][b] = stakes[b][a] = stakes[a][b] + rivals[a] + rivals[b]
-    # How often noise at α = 0.6 takes one code for another, by the bits in which they differ.
-    confusion = np.array([erfc(sqrt(1.5 * bits / 2)) / 2 for bits in range(BITS + 1)], np.float32)
-    confusion[1] = 10  # one bit apart, they are confused even in faint noise
-    every = np.arange(MAX_WORDS)
-    costs = confusion[np.bitwise_count(every[:, None].astype(np.uint16) ^ every.astype(np.uint16))]
-    for word in 6 * sorted(stakes, key=lambda word: -stakes[word].total()):
-        weights = np.array(list(stakes[word].values()), np.float32)
-        cost = weights @ costs[[codes[rival] for rival in stakes[word]]] + 1e-9 * random.random(
-            MAX_WORDS
-        )
+            stakes[a][b] = stakes[b][a] = stakes[a].get(b, 0) + _mistakes(rivals[a], rivals[b])
+    every = np.arange(MAX_WORDS, dtype=np.uint16)
+    apart = np.bitwise_count(every[:, None] ^ every)
+    for word in 6 * sorted(stakes, key=lambda word: -sum(its[3] for its in stakes[word].values())):
+        cost = 1e-9 * random.random(MAX_WORDS)
+        for rival, mistakes in stakes[word].items():
+            cost += mistakes.take(apart[codes[rival]])
         owners = {code: other for other, code in codes.items()}
         cost[[codes[other] for other in stakes if other != word]] = np.inf
         if (best := int(cost.argmin())) in owners:
             codes[owners[best]] = codes[word]  # a word with no rivals can have any code
         codes[word] = best
+
+
+@cache
+def _mistakes(count: int, other_count: int) -> NDArray[np.float64]:
+    """How often noise swaps two words, by the bits in which their codes differ.
+
+    That is at α = 0.6, with a mistake in faint noise, at α = 0.9, counted as a thousand.
+    """
+    bits, bias = np.arange(BITS + 1) + 1e-9, BITS / 2 * PRIOR * log(count / other_count)
+    return np.asarray(sum(
+        weight * times * ndtr(-(bits * sqrt(alpha) + lead) / np.sqrt(bits * (1 - alpha)))
+        for alpha, weight in ((0.6, 1), (0.9, 1_000))
+        for times, lead in ((count, bias), (other_count, -bias))
+    ))
 
 
 def own_pairs() -> list[Pair]:

@@ -112,7 +112,12 @@ class Robot:
         """What probes look for. The nearest obstacle is any thing that stands on the campus."""
         (east_m, north_m), heading_rad = pose = self.pose
         gaps_m = [math.dist(pose.position_m, thing.position_m) for thing in self.world.things]
-        facts = {"x": east_m, "y": north_m, "heading": heading_rad, "obstacle": min(gaps_m, default=0)}
+        facts = {
+            "x": east_m,
+            "y": north_m,
+            "heading": heading_rad,
+            "obstacle": min(gaps_m, default=0),
+        }
         return {name: round(float(value), 3) for name, value in facts.items()}
 
     def sights(self, thing: Thing) -> tuple[float, float] | None:

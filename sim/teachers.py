@@ -68,14 +68,14 @@ class Instructor:
         right = STOP if direction == Direction.ARRIVED else self._pursue()
         attended, glances = self._pointer.point(direction, self.pupils_place)
         if self._course.waiting:
-            return replace(
-                told, drive=STOP, glances=[attended, *glances] if attended else glances
-            )
+            return replace(told, drive=STOP, glances=[attended, *glances] if attended else glances)
         dodge = Dodge(*(float(attended.get(zone, 0)) for zone in Dodge._fields))
         clear = dodged(right, dodge, self._steering)
         self._steering = clear.steering
         wheel = self._wheel(clear, senses, dodging=dodge.brake > 0)
-        return replace(told, teach=right._asdict() | attended, drive=wheel, glances=glances, mirrored=True)
+        return replace(
+            told, teach=right._asdict() | attended, drive=wheel, glances=glances, mirrored=True
+        )
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""

@@ -38,7 +38,9 @@ def ground(campus: Campus, light: Light) -> Image:
     paved = _blank(campus)
     width = round(PATH_WIDTH_M * PIXELS_PER_M) - 1  # OpenCV draws a thick line a pixel over
     cv2.polylines(paved, list(_pixels(campus, campus.segments)), False, 255, width)
-    colour = _blend(lawn, (stone * campus.look.paving).astype(np.float32) * wear, _soften(paved, 0.05))
+    colour = _blend(
+        lawn, (stone * campus.look.paving).astype(np.float32) * wear, _soften(paved, 0.05)
+    )
     return _image(colour * _blend((1, 1, 1), light.shade, _soften(_shadows(campus, light), 0.15)))
 
 

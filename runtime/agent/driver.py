@@ -49,7 +49,10 @@ class Driver:
         taught = guidance.taught(Drive._fields)
         skill, pupil = self._skill, self._pupil
         seen, kind = self._see(camera), self._kind
-        x = seen | {f"{kind}_glimpse": seen[f"{kind}_gist"], f"{kind}_body": body.feel(senses, self._wheel)}
+        x = seen | {
+            f"{kind}_glimpse": seen[f"{kind}_gist"],
+            f"{kind}_body": body.feel(senses, self._wheel),
+        }
         out = pupil.step(x, taught)
         if guidance.mirrored and "steering" in taught:
             self._learn_mirrored(camera, taught, guidance)

@@ -9,19 +9,31 @@ from .options import Json
 
 
 def probe(
-    source: Annotated[str, Argument(metavar="FILE", help="A recording, an .npz, or a run's tcp:// address.")],
+    source: Annotated[
+        str, Argument(metavar="FILE", help="A recording, an .npz, or a run's tcp:// address.")
+    ],
     target: Annotated[
-        str | None, Option(metavar="NAME", help="position, heading, obstacle, offset, speed, pain, battery, a zone, or an array.")
+        str | None,
+        Option(
+            metavar="NAME",
+            help="position, heading, obstacle, offset, speed, pain, battery, a zone, or an array.",
+        ),
     ] = None,
-    ahead: Annotated[int, Option(metavar="TICKS", min=0, max=10**6, help="Probe for the target's later value.")] = 0,
+    ahead: Annotated[
+        int, Option(metavar="TICKS", min=0, max=10**6, help="Probe for the target's later value.")
+    ] = 0,
     area: Annotated[str | None, Option(metavar="NAME", help="One Y area, and not all.")] = None,
     stretch: Annotated[
-        int | None, Option(metavar="TICKS", min=100, max=10**9, help="Cut one long run into episodes.")
+        int | None,
+        Option(metavar="TICKS", min=100, max=10**9, help="Cut one long run into episodes."),
     ] = None,
     brain: Annotated[
-        Path | None, Option(metavar="FILE", help="Test whether the recording's brain uses what is found.")
+        Path | None,
+        Option(metavar="FILE", help="Test whether the recording's brain uses what is found."),
     ] = None,
-    ticks: Annotated[int, Option(metavar="N", min=1, max=10**6, help="How many to take from a stream.")] = 10_000,
+    ticks: Annotated[
+        int, Option(metavar="N", min=1, max=10**6, help="How many to take from a stream.")
+    ] = 10_000,
     out: Annotated[Path, Option(metavar="DIR", help="Where the report goes.")] = Path("out"),
     as_json: Json = False,
 ) -> None:
@@ -44,7 +56,11 @@ def probe(
             raise SourceError("--brain needs a recording, to show to it again. Give one")
         if live or recording:
             target = target or "position"
-            glimpses = runs.recorded(recording) if recording else run.track("Listening", runs.streamed(source, ticks), ticks)
+            glimpses = (
+                runs.recorded(recording)
+                if recording
+                else run.track("Listening", runs.streamed(source, ticks), ticks)
+            )
             data, starts = runs.gather(glimpses, source, target, area)
         else:
             data = arrays.read(Path(source), target := target or "target")
@@ -54,12 +70,15 @@ def probe(
         data.check(source)
         if ahead:
             later, known = samples.ahead(data, ahead)
-            (data := replace(data, target=later, scored=known)).check(f"{source}, with --ahead {ahead}")
+            (data := replace(data, target=later, scored=known)).check(
+                f"{source}, with --ahead {ahead}"
+            )
 
         found, outcome = study(data, progress=run.track), None
         if recording and patient:
             outcome = replayed.steering_change(patient, recording, starts, data, found.reliance)
-        title = f"{target}{f', {ahead} ticks ahead,' * bool(ahead)} in {source if live else Path(source).name}"
+        when = f", {ahead} ticks ahead," * bool(ahead)
+        title = f"{target}{when} in {source if live else Path(source).name}"
         report.write(page := out / "probe.html", title, data, found, starts, outcome)
         run.report(
             summary.as_json(found, outcome) | {"target": target, "report": str(page)},

@@ -21,8 +21,13 @@ def experiment(
     tape: Annotated[
         str, Option(metavar="SYMBOLS", help="What your machine's tape starts with.")
     ] = "",
-    cell: Annotated[list[str] | None, Option(metavar="ROOM-CROP", help="For position, such as trap-5. Give it again for more.")] = None,
-    steps: Annotated[int | None, Option(metavar="N", min=1, help="For position: how long PPO trains, in all.")] = None,
+    cell: Annotated[
+        list[str] | None,
+        Option(metavar="ROOM-CROP", help="For position, such as trap-5. Give it again for more."),
+    ] = None,
+    steps: Annotated[
+        int | None, Option(metavar="N", min=1, help="For position: how long PPO trains, in all.")
+    ] = None,
     config: Annotated[
         str | None, Option(metavar="FILE", help="A variant, to run beside the default.")
     ] = None,
@@ -50,7 +55,19 @@ def experiment(
         module = import_module(f"..experiments.{name}", __package__)
         if file and not getattr(module, "TAKES_FILE", False):
             raise ConfigError(f"{file}: the {name} experiment takes no file. Leave it out")
-        lab = Lab(out, seeds, file, config, quick, jobs, scheduler, tape, tuple(dict.fromkeys(cell or ())), steps, run.track)
+        lab = Lab(
+            out,
+            seeds,
+            file,
+            config,
+            quick,
+            jobs,
+            scheduler,
+            tape,
+            tuple(dict.fromkeys(cell or ())),
+            steps,
+            run.track,
+        )
         rows, figure = module.run(lab)  # the variant goes first, so that a mistake in it shows soon
         if config:
             usual = module.run(replace(lab, config=None)).rows
@@ -62,3 +79,39 @@ def experiment(
             *table(rows),
             f"The plot is {plot}.",
         )
+
+
+def bench(
+    tubs: Annotated[list[Path] | None, Argument(metavar="[TUB]...", help="Real driving logs. With none, frames are simulated.")] = None,
+    only: Annotated[list[Part] | None, Option(help="One part. Give it again for more.")] = None,
+    quick: Quick = False,
+    out: Out = Path("out"),
+    as_json: Json = False,
+) -> None:
+    """Time Toddle beside its peers, on one thread. All parts together take about an hour."""
+    from importlib import import_module
+
+    from threadpoolctl import threadpool_limits
+
+    from ...config import ConfigError
+    from ...sensors.tub import Tub
+    from ..bench.bench import Bench
+    from ..experiments.findings import table
+    from .session import session
+
+    with session(as_json, interruptible=True) as run:
+        for path in tubs or ():
+            Tub(path)
+        if "learners" in (only or ()) and not tubs:
+            raise ConfigError("--only learners compares them on real logs. Give a tub")
+        try:
+            parts = [import_module(f"..bench.{name}", __package__) for name in only or PARTS]
+        except ImportError as error:
+            raise ConfigError(
+                f"the peers need {error.name}. Get them with `pip install '.[bench]'` in a checkout"
+            ) from error
+        with threadpool_limits(1):
+            shared = Bench(tubs or (), out, quick, run.track)
+            rows = [row for part in parts for row in part.run(shared)]
+        plot = [f"The plot is {out / 'bench-campus.png'}."] * ("campus" in (only or PARTS))
+        run.report({"rows": [row.as_json() for row in rows]}, *table(rows), *plot)

@@ -74,7 +74,9 @@ class Monitor:
                 memories = [memory for group in by_area for memory in group[:MEMORIES]]
                 self._why[kind] = [recall(self._agent.brain, kind, memory) for memory in memories]
         facts = self._run(tick) | self._brain() | {"zones": dict(self._zones(tick))}
-        self._snapshot = Snapshot(facts, tick.senses.camera, tuple(self._sound), dict(self._why), self._expected(tick))
+        self._snapshot = Snapshot(
+            facts, tick.senses.camera, tuple(self._sound), dict(self._why), self._expected(tick)
+        )
 
     def state(self, *, pictures: bool = False) -> dict[str, Any]:
         """As JSON. Any thread may ask."""

@@ -1,3 +1,13 @@
 """The papers' experiments. Each is a module with `run(lab) -> Findings`."""
 
-NAMES = ("fields", "language", "lifelong", "maintenance", "motivation", "navigation", "position", "self", "turing")
+NAMES = (
+    "fields",
+    "language",
+    "lifelong",
+    "maintenance",
+    "motivation",
+    "navigation",
+    "position",
+    "self",
+    "turing",
+)

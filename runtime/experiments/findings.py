@@ -18,7 +18,9 @@ class Estimate(NamedTuple):
     interval: tuple[float, float] | None = None  # at 95%
 
     def __str__(self) -> str:
-        return _number(self.value) + (" [{:.3g}, {:.3g}]".format(*self.interval) if self.interval else "")
+        return _number(self.value) + (
+            " [{:.3g}, {:.3g}]".format(*self.interval) if self.interval else ""
+        )
 
 
 def _number(value: float) -> str:

@@ -20,7 +20,7 @@ PAPERS = {1.0: 1.0, 0.9: 1.0, 0.6: 0.98, 0.0: None}  # by α: the share of state
 MODES = {"true state imposed": False, "running free": True}
 
 # Two meanings differ in at least one winner of five. With these weights that costs more than any
-# word can gain, so only the words that may come next compete.
+# word can gain, so only the words that may come next compete. The word has 1/13 of the say.
 GENOME = Genome(
     {"token": BITS},
     {"meaning": Zone(MEANING_NEURONS, MEANING_WINNERS), "tongue": Zone(3)},
@@ -28,7 +28,7 @@ GENOME = Genome(
         "language": Area(
             {"token": 1.0, "meaning": 10.0, "tongue": 2.0},
             ("meaning", "tongue"),
-            recruit_below=0.999,
+            recruit_below=0.999, prior=bilingual.PRIOR / 13,
         )
     },
 )

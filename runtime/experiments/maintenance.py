@@ -39,7 +39,11 @@ def objects(seed: int, config: str | None, maintenance: bool) -> Result:
     overlap = ((factors > SURVIVES) & masks).sum(axis=1) / ((factors > SURVIVES) | masks).sum(
         axis=1
     )
-    shown: list[Any] = [[figures.picture(n) for n in range(5)], 2 * weights[:5], 2 * factors[:5] - 1]
+    shown: list[Any] = [
+        [figures.picture(n) for n in range(5)],
+        2 * weights[:5],
+        2 * factors[:5] - 1,
+    ]
     return {
         "right": float(np.mean(right)),
         "iou": float(overlap.mean()),

@@ -44,9 +44,7 @@ def roam(seed: int, where: str, motivated: bool, steps: int, config: str | None)
         for _ in range(steps):
             pain, sweet = feeling * bumps[-1], feeling * SWEET * (choice == STRAIGHT)
             roamer.sense()
-            out = network.step(
-                {"eye": RETINA.see(roamer.view)}, learn=True, pain=pain, sweet=sweet
-            )
+            out = network.step({"eye": RETINA.see(roamer.view)}, learn=True, pain=pain, sweet=sweet)
             bumps.append(roamer.act(choice := int(out.z["act"].argmax())))
     fifths = [int(fifth.sum()) for fifth in np.array_split(bumps[1:], 5)]
     late = roamer.trail[-steps // 5 :]

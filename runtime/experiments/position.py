@@ -25,8 +25,14 @@ TRAINING, TEST = 200_000, 30_000  # samples
 STEPS, LESSONS, LESIONED = 2_000_000, 1_000, 50  # of PPO; and the network's episodes
 USUAL = ("random-3", "random-5")
 
-FEEDFORWARD = [(f"{kind} {n}", "linear") for kind, count in (("conv", 5), ("linear", 2)) for n in range(1, count + 1)]
-RECURRENT = [(f"{state} state", kind) for kind in ("linear", "nonlinear") for state in ("hidden", "cell")]
+FEEDFORWARD = [
+    (f"{kind} {n}", "linear")
+    for kind, count in (("conv", 5), ("linear", 2))
+    for n in range(1, count + 1)
+]
+RECURRENT = [
+    (f"{state} state", kind) for kind in ("linear", "nonlinear") for state in ("hidden", "cell")
+]
 PAPERS = {  # by room and crop: per cent right, for each layer and probe above
     "ultimate-9": (33.9, 34.5, 34.4, 34.2, 33.3, 29.7, 25.3),
     "trap-9": (8.9, 8.8, 8.7, 8.7, 8.9, 8.1, 7.8),
@@ -52,13 +58,17 @@ def probe_ppo(cell: str, folder: Path, steps: int, shrink: int) -> Result:
         return moves
 
     rooms = max(ppo.ROOMS // shrink, 2)
-    some = walks.enough(setting, walks.walks(setting, 1, player, rooms), (TRAINING + TEST) // shrink)
+    some = walks.enough(
+        setting, walks.walks(setting, 1, player, rooms), (TRAINING + TEST) // shrink
+    )
     glyphs, layers = [walk.glyphs for walk in some], {}
     names = [*dict.fromkeys(layer for layer, _ in _probes(setting))][-1 if shrink > 1 else 0 :]
     for layer in names:
         samples = walks.samples_of(setting, some, np.vstack([*agent.activations(glyphs, layer)]))
         if layer == names[-1]:
-            samples = replace(samples, untrained=np.vstack([*ppo.Agent(setting, 1).activations(glyphs, layer)]))
+            samples = replace(
+                samples, untrained=np.vstack([*ppo.Agent(setting, 1).activations(glyphs, layer)])
+            )
         else:
             samples = replace(samples, inputs=None)
         layers[layer] = _scores(study(samples, TEST // shrink))
@@ -76,10 +86,14 @@ def probe_dn(cell: str, config: str | None, shrink: int) -> Result:
     ones = np.ones(len(pupil.winners), np.int64)
     firing = firing_matrix(np.array(pupil.winners), ones, ones, network.neurons["path"])
     samples = walks.samples_of(setting, some, firing)
-    found = study(replace(samples, untrained=controls.untrained(samples.inputs, firing)), TEST // shrink)
+    found = study(
+        replace(samples, untrained=controls.untrained(samples.inputs, firing)), TEST // shrink
+    )
 
     def arrivals(patient: Network) -> float:
-        tries = islice(walks.walks(setting, 4, walks.Pupil(setting, patient)), max(LESIONED // shrink, 2))
+        tries = islice(
+            walks.walks(setting, 4, walks.Pupil(setting, patient)), max(LESIONED // shrink, 2)
+        )
         return float(np.mean([walk.arrived for walk in tries]))
 
     return {
@@ -94,21 +108,40 @@ def probe_dn(cell: str, config: str | None, shrink: int) -> Result:
 def run(lab: Lab) -> Findings:
     cells, shrink = lab.cells or USUAL[: 1 if lab.quick else None], 200 if lab.quick else 1
     if unknown := {*cells} - PAPERS.keys():
-        raise ConfigError(f"--cell {unknown.pop()}: the paper has no such cell. Give one of {', '.join(PAPERS)}")
+        raise ConfigError(
+            f"--cell {unknown.pop()}: the paper has no such cell. Give one of {', '.join(PAPERS)}"
+        )
     folder, trained = lab.folder.resolve() / ("position-quick" if lab.quick else "position"), {}
     folder.mkdir(parents=True, exist_ok=True)
     for cell in cells:
         agent, steps = ppo.Agent(_setting(cell), 0), lab.steps or (1 if lab.quick else STEPS)
         agent.restore(_checkpoint(folder, cell))
         rounds = -((agent.steps - steps) // ppo.SAVE_EVERY)
-        deque(lab.progress(f"PPO in {cell}", agent.train(steps, _checkpoint(folder, cell)), max(rounds, 0)), 0)
+        deque(
+            lab.progress(
+                f"PPO in {cell}", agent.train(steps, _checkpoint(folder, cell)), max(rounds, 0)
+            ),
+            0,
+        )
         trained[cell] = agent.steps
     with_memory = [cell for cell in cells if not _setting(cell).sees_map]
     lives = {
-        "PPO": dict(zip(cells, lab.live(probe_ppo, [(it, folder, trained[it], shrink) for it in cells]), strict=True)),
-        "DN": dict(zip(with_memory, lab.live(probe_dn, [(it, lab.config, shrink) for it in with_memory]), strict=True)),
+        "PPO": dict(
+            zip(
+                cells,
+                lab.live(probe_ppo, [(it, folder, trained[it], shrink) for it in cells]),
+                strict=True,
+            )
+        ),
+        "DN": dict(
+            zip(
+                with_memory,
+                lab.live(probe_dn, [(it, lab.config, shrink) for it in with_memory]),
+                strict=True,
+            )
+        ),
     }
-    rows = []
+    rows: list[Row] = []
     figure, axes = panels(len(cells))
     for cell, one in zip(cells, axes, strict=True):
         bars = {"the paper's best": (max(PAPERS[cell]) / 100, PAPER)}
@@ -117,28 +150,51 @@ def run(lab: Lab) -> Findings:
                 rows += _rows(cell, who, results[cell])
                 *_, last = results[cell]["layers"].values()
                 bars[who] = max(last[kind][0] for kind in ("linear", "nonlinear")), OURS
-                bars |= {f"{who}: {name}": (score[0], CONTROL) for name, score in last["controls"].items()}
+                bars |= {
+                    f"{who}: {name}": (score[0], CONTROL)
+                    for name, score in last["controls"].items()
+                }
         values, colours = zip(*bars.values(), strict=True)
         one.barh(list(bars), values, color=colours)
         one.set(title=cell, xlabel="coordinates right", xlim=(0, 1), ylim=(len(bars), -1))
-    rows += [Row(f"{cell}: the best probe", None, max(it) / 100) for cell, it in PAPERS.items() if cell not in cells]
+    rows += [
+        Row(f"{cell}: the best probe", None, max(it) / 100)
+        for cell, it in PAPERS.items()
+        if cell not in cells
+    ]
     return Findings(rows, figure)
 
 
 def _rows(cell: str, who: str, result: Result) -> Iterator[Row]:
     name, arrived = f"{cell}, {who}", result["arrived"]
-    yield from (Row(f"{name}: {it}", Estimate(result[it])) for it in ("steps", "neurons") if it in result)
+    yield from (
+        Row(f"{name}: {it}", Estimate(result[it])) for it in ("steps", "neurons") if it in result
+    )
     yield Row(f"{name}: episodes that reach the goal", share(sum(arrived), len(arrived)))
     *_, last = result["layers"].values()
     best = max(last["controls"], key=lambda control: last["controls"][control][0])
     papers = dict(zip(_probes(_setting(cell)), PAPERS[cell], strict=True))
     if who == "DN":
-        papers = {("Y", kind): max(it for (_, its), it in papers.items() if its == kind) for _, kind in papers}
+        papers = {
+            ("Y", kind): max(it for (_, its), it in papers.items() if its == kind)
+            for _, kind in papers
+        }
     for (layer, kind), paper in papers.items():
         if scores := result["layers"].get(layer):
-            yield Row(f"{name}: {layer}, {kind}", Estimate(*scores[kind]), paper / 100, Estimate(*last["controls"][best]), best)
-    yield from (Row(f"{name}: the last, {axis} alone", Estimate(it)) for axis, it in zip("xy", last["axes"], strict=True))
-    yield from (Row(f"{name}: control, {it}", Estimate(*score)) for it, score in last["controls"].items())
+            yield Row(
+                f"{name}: {layer}, {kind}",
+                Estimate(*scores[kind]),
+                paper / 100,
+                Estimate(*last["controls"][best]),
+                best,
+            )
+    yield from (
+        Row(f"{name}: the last, {axis} alone", Estimate(it))
+        for axis, it in zip("xy", last["axes"], strict=True)
+    )
+    yield from (
+        Row(f"{name}: control, {it}", Estimate(*score)) for it, score in last["controls"].items()
+    )
     if "lesions" in result:
         yield from lesions.rows(f"{name}: goal reached", result["lesions"])
 

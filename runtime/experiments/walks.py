@@ -13,7 +13,9 @@ from ..probing.samples import Array, Matrix, Samples
 
 MOVE = Zone(4)
 
-Player = Callable[[Glyphs, bool], Sequence[int] | Array]  # each room's view, and whether it is the first
+Player = Callable[
+    [Glyphs, bool], Sequence[int] | Array
+]  # each room's view, and whether it is the first
 
 
 class Walk(NamedTuple):
@@ -26,7 +28,9 @@ class Walk(NamedTuple):
 def walks(setting: Setting, seed: int, player: Player, rooms: int = 1) -> Iterator[Walk]:
     """Endless episodes, played in several rooms side by side."""
     with ExitStack() as stack:
-        games = [stack.enter_context(closing(Room(setting, 1_000 * seed + n))) for n in range(rooms)]
+        games = [
+            stack.enter_context(closing(Room(setting, 1_000 * seed + n))) for n in range(rooms)
+        ]
         while True:
             seen = np.array([game.reset()[0] for game in games])
             going: dict[int, list[Any]] = {n: [] for n in range(rooms)}
@@ -57,9 +61,17 @@ def samples_of(setting: Setting, some: Sequence[Walk], activations: Matrix) -> S
     for walk in some:
         cells = looks(walk.glyphs[:, : setting.crop**2]).reshape(len(walk.moves), -1, BEING + 1)
         last = np.append(-1, walk.moves[:-1])[:, None] == np.arange(8)
-        inputs.append(sparse.csr_array(np.hstack([np.delete(cells, FLOOR, 2).reshape(len(last), -1), last])))
+        inputs.append(
+            sparse.csr_array(np.hstack([np.delete(cells, FLOOR, 2).reshape(len(last), -1), last]))
+        )
     episode = np.repeat(np.arange(len(some)), [len(walk.moves) for walk in some])
-    return Samples(activations, positions, episode, sparse.vstack(inputs, "csr"), scored=_inside(setting, positions))
+    return Samples(
+        activations,
+        positions,
+        episode,
+        sparse.vstack(inputs, "csr"),
+        scored=_inside(setting, positions),
+    )
 
 
 def genome(setting: Setting) -> Genome:
@@ -90,4 +102,6 @@ class Pupil:
 
 
 def _inside(setting: Setting, positions: Array) -> Array:
-    return np.asarray(((positions >= setting.margin) & (positions < SIDE - setting.margin)).all(axis=1))
+    return np.asarray(
+        ((positions >= setting.margin) & (positions < SIDE - setting.margin)).all(axis=1)
+    )

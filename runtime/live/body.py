@@ -69,7 +69,9 @@ def assembled(rig: Rig, campus: Callable[[], Campus], light: Light) -> Iterator[
         elif rig.camera == "sim":
             world = stack.enter_context(closing(World(campus(), light)))
             lawn = Playground(world.campus, Robot(world, tick_s=PERIOD_S))
-            body = LiveBody(["campus"], lawn.sense, lawn.act, top_speed=SIMULATED_SPEED, teacher=lawn)
+            body = LiveBody(
+                ["campus"], lawn.sense, lawn.act, top_speed=SIMULATED_SPEED, teacher=lawn
+            )
         elif rig.camera == "none":
             body = LiveBody()
         else:

@@ -102,8 +102,16 @@ class Operator:
             source = "practice"
         lesson = self._new_lesson(source, now) if taught or reward or practice else None
         return Guidance(
-            base.impose, taught, drive, lesson, self._undo, top_speed=top_speed,
-            reward=reward, practice=practice, dream=self.mode == "dream", truth=base.truth,
+            base.impose,
+            taught,
+            drive,
+            lesson,
+            self._undo,
+            top_speed=top_speed,
+            reward=reward,
+            practice=practice,
+            dream=self.mode == "dream",
+            truth=base.truth,
         )
 
     def __call__(self, tick: Tick) -> None:

@@ -23,7 +23,11 @@ class Outcome(NamedTuple):
 
 
 def intervene(
-    network: Network, starts: Mapping[str, int], samples: Samples, reliance: Array, behave: Callable[[Network], float]
+    network: Network,
+    starts: Mapping[str, int],
+    samples: Samples,
+    reliance: Array,
+    behave: Callable[[Network], float],
 ) -> Outcome:
     """`behave` measures a network. `starts` gives the first column of each area's activations."""
     busy = np.asarray(samples.activations.sum(axis=0), np.float64)
@@ -37,17 +41,24 @@ def intervene(
         return behave(copy)
 
     def drawn(odds: Array) -> Estimate:
-        draws = (random.choice(len(odds), count, replace=False, p=odds / odds.sum()) for _ in range(DRAWS))
+        draws = (
+            random.choice(len(odds), count, replace=False, p=odds / odds.sum())
+            for _ in range(DRAWS)
+        )
         return mean([harmed(columns) for columns in draws])
 
-    return Outcome(count, harmed(relied_on), harmed(relied_on, swap=True), drawn(busy > 0), drawn(busy))
+    return Outcome(
+        count, harmed(relied_on), harmed(relied_on, swap=True), drawn(busy > 0), drawn(busy)
+    )
 
 
 def rows(title: str, *outcomes: Sequence[Any]) -> Iterator[Row]:
     """For an experiment, from one `Outcome` for each seed, as JSON has them."""
     _, silenced, swapped, at_random, as_busy = zip(*outcomes, strict=True)
     plain, busy = (mean([value for value, _ in draws]) for draws in (at_random, as_busy))
-    yield Row(f"{title}, the probe's neurons silenced", mean(silenced), None, plain, "as many at random")
+    yield Row(
+        f"{title}, the probe's neurons silenced", mean(silenced), None, plain, "as many at random"
+    )
     yield Row(f"{title}, the same", mean(silenced), None, busy, "as many, as busy")
     yield Row(f"{title}, the probe's neurons swapped", mean(swapped))
 
@@ -59,12 +70,14 @@ def _by_area(starts: Mapping[str, int], columns: Array) -> Iterator[tuple[str, A
 
 
 def _rewire(network: Network, area: str, neurons: Array, donors: Array | None) -> None:
-    """Each gets its donor's incoming synapses, and so fires in its stead. With none, it has none."""
+    """Each takes its donor's incoming synapses, and so fires in its stead, or else loses all."""
     whole, prefix = network.whole(), f"y/{area}/"
     patch = {"age": whole["age"], f"{prefix}count": whole[f"{prefix}count"]}
     for name, column in whole.items():
         if name.startswith(prefix) and name not in patch:
-            incoming = name.removeprefix(prefix).startswith(("weights", "lateral", "window", "deviation"))
+            incoming = name.removeprefix(prefix).startswith(
+                ("weights", "lateral", "window", "deviation")
+            )
             patch[name] = column[donors if incoming and donors is not None else neurons]
             if donors is None and name.endswith("weights"):
                 patch[name][:] = 0

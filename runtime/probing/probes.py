@@ -36,7 +36,9 @@ def fit(kind: str, features: Matrix, labels: Array, train: Array, watch: Array) 
     random, known = np.random.default_rng(0), np.arange(labels.max() + 1)
     best, best_score, best_loss, stale = probe, -1.0, np.inf, 0
     for _ in range(ROUNDS):
-        rows = np.resize(random.permutation(train), max(len(train), BATCHES * batch) // batch * batch)
+        rows = np.resize(
+            random.permutation(train), max(len(train), BATCHES * batch) // batch * batch
+        )
         for some in np.split(rows, range(10 * batch, len(rows), 10 * batch)):
             probe.partial_fit(features[some], labels[some], classes=known)
         chances = probe.predict_proba(features[watch])

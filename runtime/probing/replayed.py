@@ -22,13 +22,19 @@ def frozen_brain(recording: Recording, path: Path) -> Brain:
     """The brain that drove in a recording, as it was at the end."""
     brain = Brain.load(path)
     if brain.digest() != (recording.final_digest or recording.header.digest):
-        raise BrainError(f"--brain {path}: not the brain that {recording.path} ended with. Give that one")
+        raise BrainError(
+            f"--brain {path}: not the brain that {recording.path} ended with. Give that one"
+        )
     if not any(map(brain.knows, {"campus", "tub"} & {*recording.header.kinds})):
-        raise BrainError(f"--brain: {recording.path} is not a drive, so there is no steering to watch. Leave it out")
+        raise BrainError(
+            f"--brain: {recording.path} is not a drive, so it has no steering. Leave it out"
+        )
     return brain
 
 
-def steering_change(brain: Brain, recording: Recording, starts: Mapping[str, int], samples: Samples, reliance: Array) -> Outcome:
+def steering_change(
+    brain: Brain, recording: Recording, starts: Mapping[str, int], samples: Samples, reliance: Array
+) -> Outcome:
     """The mean difference from the whole brain's steering, over the first ticks."""
 
     def steering(network: Network) -> Array:
@@ -41,4 +47,10 @@ def steering_change(brain: Brain, recording: Recording, starts: Mapping[str, int
         return np.array([tick.drive.steering for tick in ticks])
 
     whole = steering(brain.network)
-    return intervene(brain.network, starts, samples, reliance, lambda network: float(abs(steering(network) - whole).mean()))
+    return intervene(
+        brain.network,
+        starts,
+        samples,
+        reliance,
+        lambda network: float(abs(steering(network) - whole).mean()),
+    )

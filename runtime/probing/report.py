@@ -21,7 +21,14 @@ SIDE, ACROSS = 16, 64  # a place field's bins, and the fields in a row of their 
 GALLERY, MAX_FIELDS = 24, 2**17
 
 
-def write(path: Path, title: str, samples: Samples, study: Study, starts: dict[str, int], outcome: Outcome | None) -> None:
+def write(
+    path: Path,
+    title: str,
+    samples: Samples,
+    study: Study,
+    starts: dict[str, int],
+    outcome: Outcome | None,
+) -> None:
     count = min(samples.activations.shape[1], MAX_FIELDS)
     page = render(
         Path(__file__).with_name("report.html"),
@@ -50,11 +57,17 @@ def _confusion(study: Study) -> Figure:
         names = study.names[column]
         counts = np.zeros((len(names), len(names)))
         np.add.at(counts, (study.truth[:, column], study.guesses[OURS, kind][:, column]), 1)
-        shares = one.imshow(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), "Blues", vmin=0, vmax=1)
+        shares = one.imshow(
+            counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), "Blues", vmin=0, vmax=1
+        )
         ticks = range(0, len(names), -(-len(names) // 16))
         one.set_xticks(ticks, [names[it][:14] for it in ticks], rotation=90, parse_math=False)
         one.set_yticks(ticks, [names[it][:14] for it in ticks], parse_math=False)
-        one.set(xlabel="guessed", ylabel="true", title=kind + f", column {column + 1}" * (len(study.names) > 1))
+        one.set(
+            xlabel="guessed",
+            ylabel="true",
+            title=kind + f", column {column + 1}" * (len(study.names) > 1),
+        )
     figure.colorbar(shares, ax=axes, shrink=0.6, label="share of the true class")
     return figure
 
@@ -70,10 +83,15 @@ def _sheet(samples: Samples, count: int) -> str:
         bins, shown = (SIDE - 1 - north) * SIDE + east, np.arange(SIDE**2)
     visits = np.bincount(bins, minlength=shown.max() + 1)
     shape = len(visits), len(samples.episode)
-    means = sparse.csr_array(((1 / visits[bins]).astype(np.float32), (bins, rows)), shape) @ samples.activations
+    means = (
+        sparse.csr_array(((1 / visits[bins]).astype(np.float32), (bins, rows)), shape)
+        @ samples.activations
+    )
     fields = (means.toarray() if sparse.issparse(means) else means)[:, :count].T
     seen = fields[:, visits > 0]
-    fields = (fields - seen.min(axis=1, keepdims=True)) / (np.ptp(seen, axis=1, keepdims=True) + 1e-12)
+    fields = (fields - seen.min(axis=1, keepdims=True)) / (
+        np.ptp(seen, axis=1, keepdims=True) + 1e-12
+    )
     tiles = np.where(visits > 0, 254 * fields.clip(0, 1), 255).astype(np.uint8)[:, shown]
     tiles = np.pad(tiles, ((0, -count % ACROSS), (0, 0))).reshape(-1, ACROSS, SIDE, SIDE)
     sheet = PIL.Image.fromarray(tiles.swapaxes(1, 2).reshape(-1, ACROSS * SIDE))
@@ -84,4 +102,6 @@ def _sheet(samples: Samples, count: int) -> str:
 
 
 def _binned(values: Array) -> Array:
-    return np.asarray(np.rint((values - values.min()) / (np.ptp(values) or 1) * (SIDE - 1)), np.int64)
+    return np.asarray(
+        np.rint((values - values.min()) / (np.ptp(values) or 1) * (SIDE - 1)), np.int64
+    )

@@ -39,7 +39,11 @@ def recorded(recording: Recording) -> Iterator[Glimpse]:
     steering = 0.0
     for tick in recording.ticks():
         senses, told = tick.senses, tick.guidance
-        inputs = [] if senses.camera is None else [retina.see(senses.camera), body.feel(senses, steering)]
+        inputs = (
+            []
+            if senses.camera is None
+            else [retina.see(senses.camera), body.feel(senses, steering)]
+        )
         steering = told.drive.steering if told.drive else float(tick.predicted.get("steering", 0))
         firing = {name: (area["winners"], area["firing"]) for name, area in tick.areas.items()}
         facts = _facts(vars(senses), told.truth, told.reward, {**told.teach, **told.impose})
@@ -54,21 +58,35 @@ def streamed(address: str, ticks: int) -> Iterator[Glimpse]:
         try:
             socket.connect(address)
         except zmq.ZMQError as error:
-            raise AddressError(f"{address}: {error.strerror}. Give the address of a run's --publish") from error
+            raise AddressError(
+                f"{address}: {error.strerror}. Give the address of a run's --publish"
+            ) from error
         socket.subscribe("")
         if not socket.poll(1_000 * FIRST_WAIT_S):
-            raise AddressError(f"{address}: nothing was published in {FIRST_WAIT_S} s. Start a run with --publish")
+            raise AddressError(
+                f"{address}: nothing was published in {FIRST_WAIT_S} s. Start a run with --publish"
+            )
         headers: dict[str, Any] = {}
         arrays: dict[str, Any] = {}
         while ticks and socket.poll(1_000 * SILENCE_S):
             try:
                 topic, headers[topic], arrays[topic] = unpack(socket.recv_multipart())
             except ValueError as error:
-                raise AddressError(f"{address}: not Toddle's stream: {error}. Check the port") from error
-            if topic == "body" and all(headers.get(it, {}).get("tick") == headers["body"]["tick"] for it in "xyz"):
+                raise AddressError(
+                    f"{address}: not Toddle's stream: {error}. Check the port"
+                ) from error
+            if topic == "body" and all(
+                headers.get(it, {}).get("tick") == headers["body"]["tick"] for it in "xyz"
+            ):
                 y, z, state = arrays["y"], headers["z"], headers["body"]
-                firing = {it: (y[f"{it}/winners"], y[f"{it}/firing"]) for it in headers["y"]["match"]}
-                inputs = [x for port, x in arrays["x"].items() if port.endswith(("_view", "_body", "_box"))]
+                firing = {
+                    it: (y[f"{it}/winners"], y[f"{it}/firing"]) for it in headers["y"]["match"]
+                }
+                inputs = [
+                    x
+                    for port, x in arrays["x"].items()
+                    if port.endswith(("_view", "_body", "_box"))
+                ]
                 facts = _facts(state, state["truth"], z["reward"], z["taught"] | z["imposed"])
                 yield Glimpse(firing, inputs, facts, state["fresh"])
                 ticks -= 1
@@ -99,9 +117,14 @@ def gather(
 
     if (example := next((it for it in targets if it), None)) is None:
         offered = sorted(known - {"episode", *(() if "x" in known else ("position",))})
-        raise SourceError(f"{origin}: it holds no {target!r}. Give --target one of: {', '.join(offered) or 'it has none'}")
+        raise SourceError(
+            f"{origin}: it holds no {target!r}. "
+f"--target can be: {', '.join(offered) or 'nothing in it'}"
+        )
     if not (areas := [area for area in fired if only in (None, area)]):
-        raise SourceError(f"{origin}: no {only or 'area'} fired in it. --area can be: {', '.join(fired) or 'none'}")
+        raise SourceError(
+            f"{origin}: no {only or 'area'} fired. --area can be: {', '.join(fired) or 'none'}"
+        )
     blocks = []
     for area in areas:
         rows, neurons, rates = zip(*fired[area], strict=True)
@@ -109,13 +132,13 @@ def gather(
         every = np.concatenate(neurons)
         blocks.append(firing_matrix(every, np.concatenate(rates), counts, every.max() + 1))
     activations = sparse.hstack(blocks, "csr")
-    given = np.array([np.zeros(INPUT_SIZE, np.float32) if it is None else it for it in inputs])
+    mixed = np.array([np.zeros(INPUT_SIZE, np.float32) if it is None else it for it in inputs])
     samples = Samples(
         activations,
         np.array([it or example for it in targets]),
         np.array(episodes),
-        given if given.any() else None,
-        controls.untrained(given, activations) if given.any() else None,
+        mixed if mixed.any() else None,
+        controls.untrained(mixed, activations) if mixed.any() else None,
         np.array(positions) if "x" in known else None,
         np.array([it is not None for it in targets]),
     )
@@ -128,5 +151,7 @@ def _facts(
 ) -> dict[str, Any]:
     """All that can be a target."""
     felt = {"speed": state["speed_m_s"], "battery": state["battery"]}
-    felt["pain"] = None if state["bump"] is None and not reward else bool(state["bump"] or reward < 0)
+    felt["pain"] = (
+        None if state["bump"] is None and not reward else bool(state["bump"] or reward < 0)
+    )
     return {**told, **truth, **{name: value for name, value in felt.items() if value is not None}}

@@ -34,11 +34,15 @@ class Samples:
         lengths = {name: it.shape[0] for name, it in vars(self).items() if it is not None}
         if len({*lengths.values()}) > 1:
             told = ", ".join(f"{name} has {count:,}" for name, count in lengths.items())
-            raise SourceError(f"{origin}: the arrays differ in length: {told}. Give each one row a sample")
+            raise SourceError(
+                f"{origin}: the arrays differ in length: {told}. Give each one row a sample"
+            )
         for name, array in vars(self).items():
             values = array.data if sparse.issparse(array) else array
             if array is not None and values.dtype.kind == "f" and not np.isfinite(values).all():
-                raise SourceError(f"{origin}: {name} holds NaN or infinity. Leave those samples out")
+                raise SourceError(
+                    f"{origin}: {name} holds NaN or infinity. Leave those samples out"
+                )
         if (episodes := len(np.unique(self.episode[self.rows]))) < MIN_EPISODES:
             raise SourceError(
                 f"{origin}: too few episodes: it has {episodes}, and a probe is tested on whole "
@@ -46,7 +50,9 @@ class Samples:
                 "into stretches with --stretch"
             )
         if any((column == column[0]).all() for column in self.target[self.rows].T):
-            raise SourceError(f"{origin}: the target is constant, so there is nothing to find. Choose another")
+            raise SourceError(
+                f"{origin}: the target is constant, so there is nothing to find. Choose another"
+            )
 
     @property
     def rows(self) -> NDArray[np.int64]:
@@ -59,9 +65,13 @@ def classes(values: Array) -> tuple[NDArray[np.int64], list[str]]:
     numeric = values.dtype.kind in "fiu"
     whole = not numeric or (kinds == kinds.round()).all()
     if len(kinds) <= (MAX_CLASSES if whole else FEW_VALUES):
-        return labels, [f"{kind:.3g}" if not whole else str(kind).removesuffix(".0") for kind in kinds.tolist()]
+        return labels, [
+            f"{kind:.3g}" if not whole else str(kind).removesuffix(".0") for kind in kinds.tolist()
+        ]
     if not numeric:
-        raise SourceError(f"the target has {len(kinds):,} names. Give one with {MAX_CLASSES:,} or fewer")
+        raise SourceError(
+            f"the target has {len(kinds):,} names. Give one with {MAX_CLASSES:,} or fewer"
+        )
     cuts = np.unique(np.quantile(values, np.arange(1, BINS + 1) / BINS, method="lower"))
     if len(cuts) == 1:  # nearly all are the largest
         cuts = kinds[-2:]

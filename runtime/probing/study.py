@@ -1,9 +1,9 @@
 """Trains the probes and their controls, and scores them on episodes that they have not seen."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -16,7 +16,6 @@ FOLDS = 5
 CROSS_BELOW = 30_000  # samples. With fewer, every episode takes a turn in the test
 OURS, MAJORITY, SHUFFLED = "activations", "majority guess", "shuffled labels"
 RAW, HISTORY, UNTRAINED = "raw input", "input history", "untrained network"
-
 
 
 class Fold(NamedTuple):
@@ -56,14 +55,18 @@ class Study:
             return "Nothing was found: the probes do not clearly beat guessing."
         found = f"The activations hold the target. The probes beat: {', '.join(beaten)}."
         if rest := [control for control in self.controls if control not in beaten]:
-            return f"{found} They do not beat: {', '.join(rest)}. So the network may only be passing on its input."
+            return (f"{found} They do not beat: {', '.join(rest)}. "
+"So the network may only be passing on its input.")
         if untried := [it for it in (RAW, HISTORY, UNTRAINED) if it not in self.controls]:
             return f"{found} Not tried, for lack of data: {', '.join(untried)}."
         return found
 
     def _hits(self, read: str, kind: str | None = None) -> Array:
         kinds = [its for what, its in self.guesses if what == read and kind in (None, its)]
-        return max(((self.guesses[read, it] == self.truth).mean(axis=1) for it in kinds), key=np.sum)
+        hits: Array = max(
+            ((self.guesses[read, it] == self.truth).mean(axis=1) for it in kinds), key=np.sum
+        )
+        return hits
 
     def _mean(self, values: Array) -> tuple[float, float]:
         """And its 95% interval's reach. Episodes are independent of each other; frames are not."""
@@ -73,7 +76,9 @@ class Study:
         return float(values.mean()), float(stats.t.ppf(0.975, count - 1) * error)
 
 
-def study(samples: Samples, tested: int | None = None, progress: Progress = lambda _t, it, _n: it) -> Study:
+def study(
+    samples: Samples, tested: int | None = None, progress: Progress = lambda _t, it, _n: it
+) -> Study:
     """With `tested`, whole episodes with about that many samples are held out."""
     rows = samples.rows
     columns = [classes(column) for column in samples.target[rows].T]
@@ -89,7 +94,9 @@ def study(samples: Samples, tested: int | None = None, progress: Progress = lamb
         for kind, fold in product(probes.HIDDEN, folds):
             said = []
             for column in labels.T:
-                taught = np.random.default_rng(0).permutation(column) if read == SHUFFLED else column
+                taught = (
+                    np.random.default_rng(0).permutation(column) if read == SHUFFLED else column
+                )
                 probe = probes.fit(kind, features, taught, fold.train, fold.watch)
                 said.append(probe.predict(features[fold.test]))
                 if (read, kind) == (OURS, "linear"):
@@ -114,11 +121,13 @@ def _folds(episode: Array, tested: int | None) -> list[Fold]:
     _, group, sizes = np.unique(episode, return_inverse=True, return_counts=True)
     order = np.random.default_rng(0).permutation(len(sizes))
     if tested:
-        tests = [order[: np.clip(np.searchsorted(sizes[order].cumsum(), tested) + 1, 2, len(order) - 2)]]
+        tests = [
+            order[: np.clip(np.searchsorted(sizes[order].cumsum(), tested) + 1, 2, len(order) - 2)]
+        ]
     else:
         parts = np.array_split(order, FOLDS)
         tests = parts if len(episode) < CROSS_BELOW or len(order) < 4 * FOLDS else parts[:1]
-    folds = []
+    folds: list[Fold] = []
     for test in tests:
         rest = np.roll(order[~np.isin(order, test)], len(folds))
         watch, train = np.split(rest, [max(len(rest) // 8, 1)])

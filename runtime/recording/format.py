@@ -23,7 +23,14 @@ HEADER, ENDING = "toddle", "toddle.end"  # the names of two metadata records
 
 FOXGLOVE_TOPICS = {"/camera": CompressedImage, "/audio": RawAudio, "/gps": LocationFix}
 JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot them
-    "/body": {"position_m": "array", "place": "array", "speed_m_s": "number", "battery": "number", "bump": "boolean", "fresh": "boolean"},
+    "/body": {
+        "position_m": "array",
+        "place": "array",
+        "speed_m_s": "number",
+        "battery": "number",
+        "bump": "boolean",
+        "fresh": "boolean",
+    },
     "/teacher": {
         "impose": "object",
         "teach": "object",

@@ -46,7 +46,9 @@ class RecordingSource:
             guidance = replace(guidance, lesson=None, undo=False, skills=skills)
             # A word is taught all through an utterance, but can be scored only where it ends.
             ended = tick.states.get("words") in ("word", "unknown")
-            truth = {zone: value for zone, value in guidance.teach.items() if ended or zone != "word"}
+            truth = {
+                zone: value for zone, value in guidance.teach.items() if ended or zone != "word"
+            }
             senses = replace(
                 tick.senses, fresh=tick.senses.fresh or done == 1 or tick.guidance.undo
             )

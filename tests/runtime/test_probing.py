@@ -47,7 +47,13 @@ def test_activations_that_only_name_the_episode_score_at_chance(tmp_path):
 def test_a_memory_of_the_input_beats_the_input_but_not_its_history():
     inputs = noise(2)
     earlier = np.roll(inputs, 3, axis=0)
-    samples = Samples(earlier + 0.3 * noise(2, 1), earlier[:, :1] > 0, EPISODE, inputs, scored=np.arange(2_000) % 50 >= 3)
+    samples = Samples(
+        earlier + 0.3 * noise(2, 1),
+        earlier[:, :1] > 0,
+        EPISODE,
+        inputs,
+        scored=np.arange(2_000) % 50 >= 3,
+    )
     found = study(samples, tested=500)
     assert found.score(OURS).value > 0.85
     assert [found.beats(it) for it in (MAJORITY, RAW, HISTORY)] == [True, True, False]
@@ -55,15 +61,26 @@ def test_a_memory_of_the_input_beats_the_input_but_not_its_history():
 
 def test_history_stays_within_an_episode_even_when_episodes_take_turns():
     past = controls.history(np.arange(1.0, 7)[:, None], np.array([0, 1, 0, 1, 0, 1]))
-    assert past[:, :3].tolist() == [[1, 0, 0], [2, 0, 0], [3, 1, 0], [4, 2, 0], [5, 3, 1], [6, 4, 2]]
+    assert past[:, :3].tolist() == [
+        [1, 0, 0],
+        [2, 0, 0],
+        [3, 1, 0],
+        [4, 2, 0],
+        [5, 3, 1],
+        [6, 4, 2],
+    ]
 
 
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize("density", [0.01, 1])
-def test_arrays_are_read_in_pieces_and_sparse_ones_stay_sparse(tmp_path, monkeypatch, order, density):
+def test_arrays_are_read_in_pieces_and_sparse_ones_stay_sparse(
+    tmp_path, monkeypatch, order, density
+):
     monkeypatch.setattr(arrays, "CHUNK", 5_000)
     x = noise(40) * (np.random.default_rng(0).random((2_000, 40)) < density)
-    np.savez_compressed(tmp_path / "a.npz", activations=np.asarray(x, order=order), target=EPISODE, episode=EPISODE)
+    np.savez_compressed(
+        tmp_path / "a.npz", activations=np.asarray(x, order=order), target=EPISODE, episode=EPISODE
+    )
     read = arrays.read(tmp_path / "a.npz", "target").activations
     assert sparse.issparse(read) == (density < 1)
     assert (sparse.csr_array(read).toarray() == x).all()
@@ -80,5 +97,8 @@ def test_arrays_are_read_in_pieces_and_sparse_ones_stay_sparse(tmp_path, monkeyp
     ],
 )
 def test_what_cannot_be_probed_is_refused_with_its_cause(tmp_path, change, cause):
-    np.savez(tmp_path / "a.npz", **{"activations": noise(3), "target": EPISODE % 2, "episode": EPISODE} | change)
+    np.savez(
+        tmp_path / "a.npz",
+        **{"activations": noise(3), "target": EPISODE % 2, "episode": EPISODE} | change,
+    )
     assert cause in refusal("probe", tmp_path / "a.npz")

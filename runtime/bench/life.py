@@ -1,0 +1,34 @@
+"""An hour of teaching at 20 Hz, nearly all of it at capacity: does memory or the tick grow?"""
+
+import logging
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import psutil
+
+from .. import loop
+from ..agent import Agent, Tick
+from ..clock import FastClock
+from ..experiments.findings import Estimate, Row
+from .bench import Bench
+from .lessons import kept_brain, lesson
+
+CAPACITY, TICKS = 1_000, 20 * 3_600
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    """The first quarter is left out: in that it fills its areas and its ten lessons of undo."""
+    ticks, process = 100 if bench.quick else TICKS, psutil.Process()
+    times, memory = np.ones(ticks), np.ones(ticks)
+
+    def note(tick: Tick) -> None:
+        times[tick.number], memory[tick.number] = time.thread_time(), process.memory_info().rss
+
+    logging.getLogger("toddle.dn_core").setLevel(logging.ERROR)  # being full is the point
+    with kept_brain(CAPACITY, bench.folder) as brain:
+        taught = lesson(bench.frames, ticks)
+        loop.run(Agent(brain, ["tub"]), taught, taught, FastClock(), [note])
+    for measure, values in (("ms a tick", 1_000 * np.diff(times)), ("MB in use", memory / 1e6)):
+        _, second, _, last = (Estimate(float(np.median(it))) for it in np.array_split(values, 4))
+        yield Row(f"an hour at capacity: {measure}, last quarter", last, None, second, "second quarter")
