@@ -124,7 +124,9 @@ class Area:
             raise GenomeError(f"writes must be a tuple of different names, not {self.writes!r}")
         if not math.isfinite(self.recruit_below):
             raise GenomeError(f"recruit_below must be a number, not {self.recruit_below}")
-        if min(self.pain_span, self.sweet_span) < 0 or not (0 <= self.curiosity <= 1 and 0 <= self.prior <= 1):
+        if min(self.pain_span, self.sweet_span) < 0 or not (
+            0 <= self.curiosity <= 1 and 0 <= self.prior <= 1
+        ):
             raise GenomeError("a span is 0 steps or more, and curiosity and prior run from 0 to 1")
         if self.attends and (self.maintenance or self.prior):
             raise GenomeError("an area of local neurons can have no maintenance and no prior")

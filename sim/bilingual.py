@@ -165,11 +165,13 @@ def _mistakes(count: int, other_count: int) -> NDArray[np.float64]:
     That is at α = 0.6, with a mistake in faint noise, at α = 0.9, counted as a thousand.
     """
     bits, bias = np.arange(BITS + 1) + 1e-9, BITS / 2 * PRIOR * log(count / other_count)
-    return np.asarray(sum(
-        weight * times * ndtr(-(bits * sqrt(alpha) + lead) / np.sqrt(bits * (1 - alpha)))
-        for alpha, weight in ((0.6, 1), (0.9, 1_000))
-        for times, lead in ((count, bias), (other_count, -bias))
-    ))
+    return np.asarray(
+        sum(
+            weight * times * ndtr(-(bits * sqrt(alpha) + lead) / np.sqrt(bits * (1 - alpha)))
+            for alpha, weight in ((0.6, 1), (0.9, 1_000))
+            for times, lead in ((count, bias), (other_count, -bias))
+        )
+    )
 
 
 def own_pairs() -> list[Pair]:

@@ -18,8 +18,8 @@ try:
     from nle import nethack
 except ImportError as error:
     raise SimulatorError(
-        'the rooms need MiniHack, which runs on Linux. Get it with `pip install "toddle[paper]"`, '
-        "or `pip install '.[paper]'` in a checkout"
+        "the rooms need MiniHack, which runs on Linux. Get it with "
+        "`pip install '.[paper]'` in a checkout"
     ) from error
 
 SIDE, WEST_EDGE, NORTH_EDGE = 15, 32, 3  # the room, and where it lies on NetHack's map

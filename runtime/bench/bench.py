@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...dn_core import Network
+from ...dn_core.table import Arrays
 from ...sensors.senses import Image, SourceError
 from ...sensors.tub import Record, Tub
 from ...sim.layout import generate
@@ -33,7 +34,9 @@ class Bench:
         wanted = 400 if self.quick else FRAMES
         frames = list(islice(self._of_a_tub() if self.tubs else self._of_a_campus(), wanted))
         if len(frames) < 100:
-            raise SourceError(f"{self.tubs[0]}: it has only {len(frames)} pictures. Give a tub with 100 or more")
+            raise SourceError(
+                f"{self.tubs[0]}: it has only {len(frames)} pictures. Give a tub with 100 or more"
+            )
         return frames
 
     def _of_a_tub(self) -> Iterator[Image]:
@@ -72,7 +75,11 @@ def grow(network: Network, area: str, weights: NDArray[np.float32]) -> None:
         for name, column in whole.items()
         if name.startswith(prefix) and column.ndim
     }
-    own = {"weights": weights, "rows": np.arange(len(weights)), "count": np.array(len(weights))}
+    own: Arrays = {
+        "weights": weights,
+        "rows": np.arange(len(weights)),
+        "count": np.array(len(weights)),
+    }
     network.apply(patch | {prefix + name: it for name, it in own.items()} | {"age": whole["age"]})
 
 

@@ -38,14 +38,22 @@ def run(bench: Bench) -> Iterator[Row]:
                 drive = Drive(*net.predict(np.array([senses.camera]), CUES[[direction]])[0])
                 trip.course.act(drive if drive.throttle > STANDSTILL else STOP)
             scores.append((ours, peer := _per_km(trip.course)))
-        yield Row(f"interventions per km after {minutes:.1f} minutes", ours, None, peer, "convolutional")
+        yield Row(
+            f"interventions per km after {minutes:.1f} minutes", ours, None, peer, "convolutional"
+        )
 
     figure, (axes,) = panels(1)
-    for its, colour, name in zip(zip(*scores, strict=True), (OURS, CONTROL), ("Toddle", "convolutional"), strict=True):
+    for its, colour, name in zip(
+        zip(*scores, strict=True), (OURS, CONTROL), ("Toddle", "convolutional"), strict=True
+    ):
         taught = [minutes for minutes, _, _ in stages]
         axes.plot(taught, [it.value for it in its], "o-", color=colour, label=name)
-        axes.fill_between(taught, *zip(*(it.interval for it in its), strict=True), color=colour, alpha=0.15)
-    axes.set(xlabel="minutes of teaching", ylabel="interventions per km", xlim=(0, None), ylim=(0, None))
+        axes.fill_between(
+            taught, *zip(*(it.interval for it in its), strict=True), color=colour, alpha=0.15
+        )
+    axes.set(
+        xlabel="minutes of teaching", ylabel="interventions per km", xlim=(0, None), ylim=(0, None)
+    )
     axes.legend(frameon=False)
     bench.folder.mkdir(parents=True, exist_ok=True)
     figure.savefig(bench.folder / "bench-campus.png", dpi=110)
@@ -55,7 +63,7 @@ def _lesson(after_routes: Sequence[int]) -> Iterator[tuple[float, Brain, list[Fr
     """The demo's lesson: its minutes, the brain and the frames, after each count of routes."""
     (brain := Brain()).equip(["campus"])
     frames: list[Frame] = []
-    stages = {}
+    stages: dict[int, tuple[float, Brain, list[Frame]]] = {}
 
     def keep(tick: Tick) -> None:
         told, done = tick.guidance, len(trip.course.attempts) - 1
@@ -75,9 +83,14 @@ def _lesson(after_routes: Sequence[int]) -> Iterator[tuple[float, Brain, list[Fr
 
 def _trained(frames: list[Frame], epochs: int) -> convnet.ConvNet:
     """The network learns each frame's mirror image too, so the peer has every other one flipped."""
-    flipped = [(it[:, ::-1], way.mirrored, Drive(-steering, throttle)) for it, way, (steering, throttle) in frames[1::2]]
+    flipped = [
+        (it[:, ::-1], way.mirrored, Drive(-steering, throttle))
+        for it, way, (steering, throttle) in frames[1::2]
+    ]
     pictures, ways, drives = zip(*frames[::2], *flipped, strict=True)
-    return convnet.trained(np.array(pictures), CUES[list(ways)], np.array(drives, np.float32), epochs)
+    return convnet.trained(
+        np.array(pictures), CUES[list(ways)], np.array(drives, np.float32), epochs
+    )
 
 
 def _per_km(course: Course) -> Estimate:

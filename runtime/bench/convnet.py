@@ -20,16 +20,24 @@ class ConvNet(nn.Module):
 
     def __init__(self, picture: tuple[int, ...], cues: int) -> None:
         super().__init__()
-        self.eyes = nn.Sequential(*(_then_dropout(nn.Conv2d(*it)) for it in CONVOLUTIONS), nn.Flatten())
+        self.eyes = nn.Sequential(
+            *(_then_dropout(nn.Conv2d(*it)) for it in CONVOLUTIONS), nn.Flatten()
+        )
         width = self.eyes(torch.zeros(1, 3, *picture[:2])).shape[1] + cues
-        self.head = nn.Sequential(_then_dropout(nn.Linear(width, 100)), _then_dropout(nn.Linear(100, 50)), nn.Linear(50, 2))
+        self.head = nn.Sequential(
+            _then_dropout(nn.Linear(width, 100)),
+            _then_dropout(nn.Linear(100, 50)),
+            nn.Linear(50, 2),
+        )
         for layer in self.modules():  # as Keras starts them
             if isinstance(layer, nn.Conv2d | nn.Linear) and layer.bias is not None:
                 nn.init.xavier_uniform_(layer.weight)
                 nn.init.zeros_(layer.bias)
 
     def forward(self, pictures: Tensor, cues: Tensor) -> Tensor:
-        drives: Tensor = self.head(torch.cat([self.eyes(pictures.permute(0, 3, 1, 2) / 255), cues], 1))
+        drives: Tensor = self.head(
+            torch.cat([self.eyes(pictures.permute(0, 3, 1, 2) / 255), cues], 1)
+        )
         return drives
 
     @torch.no_grad()
@@ -39,7 +47,9 @@ class ConvNet(nn.Module):
         return torch.cat([self(*batch) for batch in batches]).numpy()
 
 
-def trained(pictures: NDArray[np.uint8], cues: Floats, drives: Floats, epochs: int = EPOCHS) -> ConvNet:
+def trained(
+    pictures: NDArray[np.uint8], cues: Floats, drives: Floats, epochs: int = EPOCHS
+) -> ConvNet:
     """Adam on the squared error, kept as it was at its best on a random fifth."""
     torch.manual_seed(0)
     net, random = ConvNet(pictures.shape[1:], cues.shape[1]), np.random.default_rng(0)

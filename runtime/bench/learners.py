@@ -53,10 +53,20 @@ def run(bench: Bench) -> Iterator[Row]:
             steer, kept = learn(pictures[:cut], drives[:cut])
             seconds = time.process_time() - start
             error = np.sqrt(np.mean((steer(pictures[cut:]) - drives[cut:, 0]) ** 2))
-            results[name] = {"steering RMSE": error, "CPU seconds to learn": seconds, "MB learned": kept / 1e6}
+            results[name] = {
+                "steering RMSE": error,
+                "CPU seconds to learn": seconds,
+                "MB learned": kept / 1e6,
+            }
         for measure, ours in results.pop("Toddle").items():
             for peer, its in results.items():
-                yield Row(f"{path.name}: {measure}", Estimate(float(ours)), None, Estimate(float(its[measure])), peer)
+                yield Row(
+                    f"{path.name}: {measure}",
+                    Estimate(float(ours)),
+                    None,
+                    Estimate(float(its[measure])),
+                    peer,
+                )
 
 
 def _toddle(pictures: Pictures, drives: Floats) -> Taught:
@@ -76,7 +86,9 @@ def _convolutional(pictures: Pictures, drives: Floats, quick: bool) -> Taught:
         return np.zeros((len(some), 0), np.float32)
 
     net = convnet.trained(pictures, no_cues(pictures), drives, 1 if quick else convnet.EPOCHS)
-    return lambda later: net.predict(later, no_cues(later))[:, 0], sum(it.nbytes for it in net.parameters())
+    return lambda later: net.predict(later, no_cues(later))[:, 0], sum(
+        it.nbytes for it in net.parameters()
+    )
 
 
 def _neighbours(pictures: Pictures, drives: Floats) -> Taught:

@@ -23,9 +23,15 @@ LESSON_TICKS = 1_200
 def kept_brain(capacity: int, folder: Path) -> Iterator[KeptBrain]:
     """With the tub preset, and no area larger than `capacity` but its main one, which is that."""
     skill = config.load("tub").skills["tub"]
-    areas = {name: replace(it, capacity=capacity if name == "tub" else min(it.capacity, capacity // 10)) for name, it in skill.y.items()}
+    areas = {
+        name: replace(it, capacity=capacity if name == "tub" else min(it.capacity, capacity // 10))
+        for name, it in skill.y.items()
+    }
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as scratch, KeptBrain.open(Path(scratch, "bench.brain")) as brain:
+    with (
+        tempfile.TemporaryDirectory(dir=folder) as scratch,
+        KeptBrain.open(Path(scratch, "bench.brain")) as brain,
+    ):
         brain.equip(["tub"], config.Config().with_skill("tub", replace(skill, y=areas)))
         yield brain
 

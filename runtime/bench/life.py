@@ -31,4 +31,6 @@ def run(bench: Bench) -> Iterator[Row]:
         loop.run(Agent(brain, ["tub"]), taught, taught, FastClock(), [note])
     for measure, values in (("ms a tick", 1_000 * np.diff(times)), ("MB in use", memory / 1e6)):
         _, second, _, last = (Estimate(float(np.median(it))) for it in np.array_split(values, 4))
-        yield Row(f"an hour at capacity: {measure}, last quarter", last, None, second, "second quarter")
+        yield Row(
+            f"an hour at capacity: {measure}, last quarter", last, None, second, "second quarter"
+        )

@@ -25,25 +25,36 @@ def run(bench: Bench) -> Iterator[Row]:
     skill = config.load("tub").tub
     assert skill
     senses: dict[str, Callable[[Image], Vector]] = {
-        "RGB": lambda rgb: cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255),
+        "RGB": lambda rgb: (
+            cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255)
+        ),
         "colour-opponent": Retina(luminance=0.15).see,
         "edges": skill.retina.see,
     }
     sizes = (500,) if bench.quick else (10_000, 100_000)
-    taught, untaught = (bench.frames[part] for part in np.s_[: (cut := len(bench.frames) * 20 // 23), cut:])
+    cut = len(bench.frames) * 20 // 23
+    taught, untaught = bench.frames[:cut], bench.frames[cut:]
     stretches = np.array_split(np.arange(len(untaught)), ROUNDS)
     for name, see in bench.progress("Steps", senses.items(), len(senses)):
-        vectors = np.fromiter(map(see, islice(varied(taught), sizes[-1])), (np.float32, skill.retina.size))
+        vectors = np.fromiter(
+            map(see, islice(varied(taught), sizes[-1])), (np.float32, skill.retina.size)
+        )
         rounds = [np.array([see(untaught[n]) for n in some[:QUERIES]]) for some in stretches]
         for size in sizes:
             yield from _race(f"{name}, {size:,} neurons", vectors[:size], rounds)
-    random = np.random.default_rng(0).standard_normal((sizes[0] + ROUNDS * QUERIES, 1_296), np.float32)
-    yield from _race(f"random, {sizes[0]:,} neurons", random[: sizes[0]], np.split(random[sizes[0] :], ROUNDS))
+    random = np.random.default_rng(0).standard_normal(
+        (sizes[0] + ROUNDS * QUERIES, 1_296), np.float32
+    )
+    yield from _race(
+        f"random, {sizes[0]:,} neurons", random[: sizes[0]], np.split(random[sizes[0] :], ROUNDS)
+    )
 
 
 def _race(title: str, vectors: Vector, rounds: list[Vector]) -> Iterator[Row]:
     """Each round has frames of its own, in order of time, and every runner has a turn at it."""
-    area = Area({"eye": 1.0}, ("act",), len(vectors) + ROUNDS * QUERIES, WINNERS, recruit_below=0.97)
+    area = Area(
+        {"eye": 1.0}, ("act",), len(vectors) + ROUNDS * QUERIES, WINNERS, recruit_below=0.97
+    )
     network = Network(Genome({"eye": vectors.shape[1]}, {"act": Zone(2)}, {"see": area}))
     network.step({"eye": vectors[0]}, lesson := {"act": np.array([1, 0], np.float32)})
     before = psutil.Process().memory_info().rss
@@ -59,12 +70,23 @@ def _race(title: str, vectors: Vector, rounds: list[Vector]) -> Iterator[Row]:
         "faiss": lambda x: index.search(x[None], WINNERS)[1][0],
     }
     same = [{*runners["frozen"](x)} == {*runners["BLAS"](x)} for queries in rounds for x in queries]
-    times = np.reshape([_ms(runner, queries) for queries, runner in product(rounds, runners.values())], (ROUNDS, -1))
+    times = np.reshape(
+        [_ms(runner, queries) for queries, runner in product(rounds, runners.values())],
+        (ROUNDS, -1),
+    )
     pair = runners["frozen"], lambda x: network.step({"eye": x}, lesson)
-    frozen, learning = np.transpose([[_ms(runner, queries) for runner in pair] for queries in rounds])
+    frozen, learning = np.transpose(
+        [[_ms(runner, queries) for runner in pair] for queries in rounds]
+    )
 
     peer = 1 + int(np.median(times[:, 1:], axis=0).argmin())
-    yield Row(f"{title}: ms a step", median(times[:, 0]), None, median(times[:, peer]), list(runners)[peer])
+    yield Row(
+        f"{title}: ms a step",
+        median(times[:, 0]),
+        None,
+        median(times[:, peer]),
+        list(runners)[peer],
+    )
     yield Row(f"{title}: times as fast", median(times[:, peer] / times[:, 0]))
     yield Row(f"{title}: the same winners", Estimate(float(np.mean(same))))
     yield Row(f"{title}: learning ÷ frozen", median(learning / frozen))

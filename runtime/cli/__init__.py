@@ -25,6 +25,7 @@ app.command("route")(walking.route)
 app.command("navigate")(walking.navigate)
 app.command("probe")(probing.probe)
 app.command("experiment")(research.experiment)
+app.command("bench")(research.bench)
 app.command("doctor")(live.doctor)
 
 

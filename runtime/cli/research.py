@@ -1,4 +1,4 @@
-"""`toddle experiment`."""
+"""`toddle experiment` and `toddle bench`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -6,10 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..bench import PARTS
 from ..experiments import NAMES
 from .options import Json
 
 Name = StrEnum("Name", NAMES)  # type: ignore[misc]
+Part = StrEnum("Part", PARTS)  # type: ignore[misc]
+Quick = Annotated[bool, Option("--quick", help="A tiny version, to see that it works.")]
 Out = Annotated[Path, Option(metavar="DIR", help="Where plots and results go.")]
 
 
@@ -38,7 +41,7 @@ def experiment(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run them on a Dask cluster.")
     ] = None,
-    quick: Annotated[bool, Option("--quick", help="A tiny version, to see that it works.")] = False,
+    quick: Quick = False,
     out: Out = Path("out"),
     as_json: Json = False,
 ) -> None:
@@ -82,7 +85,10 @@ def experiment(
 
 
 def bench(
-    tubs: Annotated[list[Path] | None, Argument(metavar="[TUB]...", help="Real driving logs. With none, frames are simulated.")] = None,
+    tubs: Annotated[
+        list[Path] | None,
+        Argument(metavar="[TUB]...", help="Real driving logs. With none, frames are simulated."),
+    ] = None,
     only: Annotated[list[Part] | None, Option(help="One part. Give it again for more.")] = None,
     quick: Quick = False,
     out: Out = Path("out"),

@@ -28,7 +28,8 @@ GENOME = Genome(
         "language": Area(
             {"token": 1.0, "meaning": 10.0, "tongue": 2.0},
             ("meaning", "tongue"),
-            recruit_below=0.999, prior=bilingual.PRIOR / 13,
+            recruit_below=0.999,
+            prior=bilingual.PRIOR / 13,
         )
     },
 )

@@ -22,7 +22,7 @@ from .lab import Lab, Result
 from .variants import newborn
 
 TRAINING, TEST = 200_000, 30_000  # samples
-STEPS, LESSONS, LESIONED = 2_000_000, 1_000, 50  # of PPO; and the network's episodes
+STEPS, LESSONS, LESIONED = 1_000_000, 1_000, 50  # of PPO; and the network's episodes
 USUAL = ("random-3", "random-5")
 
 FEEDFORWARD = [

@@ -78,7 +78,7 @@ def life(seed: int, feels: bool, outings: int, config: str | None) -> Result:
         "a bump soon": np.any([bump[shifted(episode, n)[0]] for n in range(1, SOON + 1)], axis=0),
     }
     inputs = np.array([np.concatenate([x[port] for port in reads]) for x in xs])
-    given = {'inputs': inputs, 'untrained': controls.untrained(inputs, firing)} if feels else {}
+    given = {"inputs": inputs, "untrained": controls.untrained(inputs, firing)} if feels else {}
     samples = {
         it: Samples(firing, target[:, None], episode, scored=lasts, **given)
         for it, target in targets.items()

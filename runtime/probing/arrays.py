@@ -64,7 +64,7 @@ def _narrow(archive: zipfile.ZipFile, name: str) -> Array:
     ):
         raise SourceError(
             f"{archive.filename}: {name} is {kind} of shape {shape}. "
-"Give plain numbers or text, one row a sample, in 8 columns at most"
+            "Give plain numbers or text, one row a sample, in 8 columns at most"
         )
     with archive.open(f"{name}.npy") as file:
         return np.lib.format.read_array(file).reshape(shape[0], math.prod(shape[1:]))
@@ -76,7 +76,7 @@ def _matrix(archive: zipfile.ZipFile, name: str) -> Matrix:
         if kind.kind not in "biuf" or not shape or not 0 < math.prod(shape) <= MAX_VALUES:
             raise SourceError(
                 f"{archive.filename}: {name} is {kind} of shape {shape}. "
-f"Give from 1 to {MAX_VALUES:,} plain numbers, one row a sample"
+                f"Give from 1 to {MAX_VALUES:,} plain numbers, one row a sample"
             )
         lines, length = (shape[0], math.prod(shape[1:]))[:: -1 if by_column else 1]
         pieces: list[Matrix] = []
@@ -90,7 +90,7 @@ f"Give from 1 to {MAX_VALUES:,} plain numbers, one row a sample"
             if (kept := kept + len(used)) > MAX_KEPT:
                 raise SourceError(
                     f"{archive.filename}: {name} has over {MAX_KEPT:,} values "
-"that are not 0. Give fewer"
+                    "that are not 0. Give fewer"
                 )
             if len(used) < SPARSE_BELOW * piece.size:
                 values = piece.ravel()[used].astype(np.float32)

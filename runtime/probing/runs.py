@@ -119,7 +119,7 @@ def gather(
         offered = sorted(known - {"episode", *(() if "x" in known else ("position",))})
         raise SourceError(
             f"{origin}: it holds no {target!r}. "
-f"--target can be: {', '.join(offered) or 'nothing in it'}"
+            f"--target can be: {', '.join(offered) or 'nothing in it'}"
         )
     if not (areas := [area for area in fired if only in (None, area)]):
         raise SourceError(

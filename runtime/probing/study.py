@@ -55,8 +55,10 @@ class Study:
             return "Nothing was found: the probes do not clearly beat guessing."
         found = f"The activations hold the target. The probes beat: {', '.join(beaten)}."
         if rest := [control for control in self.controls if control not in beaten]:
-            return (f"{found} They do not beat: {', '.join(rest)}. "
-"So the network may only be passing on its input.")
+            return (
+                f"{found} They do not beat: {', '.join(rest)}. "
+                "So the network may only be passing on its input."
+            )
         if untried := [it for it in (RAW, HISTORY, UNTRAINED) if it not in self.controls]:
             return f"{found} Not tried, for lack of data: {', '.join(untried)}."
         return found

@@ -39,5 +39,5 @@ def lines(study: Study, outcome: Outcome | None) -> Iterator[str]:
             f"Silencing the {outcome.neurons} neurons that it relies on most changes the "
             f"steering by {outcome.silenced:.3g}, and swapping them by {outcome.swapped:.3g}. "
             f"As many at random give {outcome.at_random}, "
-f"or {outcome.as_busy} if drawn by how much they fire."
+            f"or {outcome.as_busy} if drawn by how much they fire."
         )

@@ -42,3 +42,15 @@ def test_the_search_finds_what_a_plain_scan_finds(neurons, fields, count, kind, 
         expected, expected_matches = rules.rank(rules.match(weights, query, edges, shares), count)
         assert found.tolist() == expected.tolist()
         np.testing.assert_allclose(matches, expected_matches, atol=1e-6)
+
+
+def test_it_stays_exact_while_neurons_come_and_go_and_the_basis_is_renewed():
+    random, edges, shares = np.random.default_rng(0), np.array([0, 140]), np.ones(1)
+    every, index = vectors(random, 1_100, 140, "smooth"), Index(edges, shares, 1_100, 0)
+    before = 0
+    for count in [*range(1, 516), 100, *range(101, 1_028), 1_000, *range(1_001, 1_100)]:
+        every[changed := random.integers(count)] += 0.5 * every[random.integers(1_100)]
+        index.update(weights := every[:count], np.array([changed, *range(before, count)]))
+        query, before = every[random.integers(1_100)], count
+        expected, _ = rules.rank(rules.match(weights, query, edges, shares), 3)
+        assert index.rank(weights, query, np.zeros(0), 3)[0].tolist() == expected.tolist()

@@ -12,7 +12,7 @@ from toddle.effectors.drive import STOP, Drive
 from toddle.runtime.agent import Agent
 from toddle.runtime.brain import Brain
 from toddle.runtime.live.brake import Halt
-from toddle.runtime.live.commands import Plain, Refusal, Teach
+from toddle.runtime.live.commands import Mode, Plain, Refusal, Teach, Urge
 from toddle.runtime.live.operator import Operator
 from toddle.sensors.senses import Senses
 
@@ -156,3 +156,31 @@ def test_taught_words_command_the_robot_but_never_lift_a_teachers_stop(bench):
     assert bench.speak("left", 7).steering == -1
     bench.do("stop")
     assert bench.speak("go", 8) == STOP
+
+
+def test_a_punishment_turns_it_from_its_steering_never_speeds_it_and_can_be_undone():
+    bench = Bench()
+    bench.drive(5, {"steering": 0.75, "throttle": 0.1})
+    before, digest = bench.tick(40), bench.brain.digest()
+    bench.operator.obey(Urge(do="punish", who="ann"))
+    after = bench.tick(10)
+    assert (after.steering < before.steering - 0.3, after.throttle) == (True, before.throttle)
+    assert bench.brain.undo().source == "ann: punishment"
+    assert bench.brain.digest() == digest
+
+
+def test_in_practice_it_learns_its_own_driving_but_never_a_strange_scene(bench):
+    bench.operator.obey(Mode(do="practise", who="ann"))
+    age = bench.brain.network.age
+    bench.tick(5)
+    assert (bench.brain.network.age, bench.brain.lessons[-1].source) == (age + 5, "practice")
+    assert bench.tick(5, camera=0 * SCENE).throttle == 0
+    assert bench.brain.network.age == age + 5
+
+
+def test_it_stands_still_while_it_dreams_and_until_it_is_told_to_go(bench):
+    for on in (True, False):
+        bench.operator.obey(Mode(do="dream", who="ann", on=on))
+        assert bench.tick(3).throttle == 0
+    bench.do("go")
+    assert bench.tick().throttle > 0
