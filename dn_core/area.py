@@ -115,6 +115,8 @@ class LivingArea:
         Pain and sweet both raise `arousal`, and so the learning rate. Returns the neurons that
         learned, and whether a newborn was called for.
         """
+        for zone in mistaken:
+            self.motive.overrule(self.neurons, contest.firing, zone)
         cut = [self._cut_links(contest, zone, lessons[zone]) for zone in mistaken]
         novel = not len(contest.matches) or self._rules.recruit(contest.matches, self.genes)
         recruit = novel or not all(cut)

@@ -15,7 +15,8 @@ from .neurons import Neurons
 from .table import Arrays, Layout
 
 PLASTICITY = 0.3  # how far one outcome moves a value
-STRENGTH = 10.0  # a value of 0.1 makes a response e times as strong
+STRENGTH = 40.0  # so that a value of about 0.08 outweighs a habit
+DULL = 0.25  # to the curious, more novelty than this is sweet, and less is a pain
 
 
 def modulated(habit: Vector, value: Vector) -> Vector:
@@ -125,6 +126,12 @@ class Motive:
         table["values"][firing.neurons] *= 1 - PLASTICITY * firing.rates[:, None] * np.clip(
             action, 0, 1
         )
+
+    def overrule(self, table: Neurons, firing: Firing, zone: str) -> None:
+        """A teacher's correction outranks whatever these neurons felt about a zone."""
+        if zone in self._columns and table["values"][firing.neurons].any():
+            table.touch(firing.neurons)
+            table["values"][firing.neurons, self._columns[zone]] = 0
 
     def feel(self, table: Neurons, pain: float, sweet: float) -> None:
         """Credit the trace with what has just happened."""

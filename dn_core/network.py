@@ -16,6 +16,7 @@ from .index import MIN_NEURONS, MIN_VALUES
 from .inputs import InputError, Signals, checked, level
 from .lateral import QUIET, Firing
 from .local import LocalArea
+from .motivation import DULL
 from .neurons import Neurons
 from .rules import Ids, Rules
 from .table import Arrays
@@ -95,11 +96,12 @@ class Network:
         ]
         for name in pupils:
             curious = self._areas[name].genes.curiosity
-            joy = sweet + (curious and curious * self._areas[name].novelty(contests[name]))
+            interest = curious and curious * (self._areas[name].novelty(contests[name]) - DULL)
+            ache, joy = pain + max(-interest, 0), sweet + max(interest, 0)
             fired[name] = self._learn(
-                name, contests[name], out, sensed, taught, lessons, pain + joy
+                name, contests[name], out, sensed, taught, lessons, ache + joy
             )
-            self._credit(name, fired[name], acted | lessons, pain, joy)
+            self._credit(name, fired[name], acted | lessons, ache, joy)
         for zone in (habits := self._habits.keys() & lessons.keys()):
             self._habits[zone].learn(self._z, lessons[zone])
         self.age += bool(pupils or habits)

@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 
 from ..effectors.drive import STOP, Drive
+from ..sensors.route import Points
 from ..sensors.senses import Image, Senses
 from .campus import Building, Campus, Landmark
 from .layout import smoothed
@@ -48,7 +49,8 @@ class Roamer:
         robot.place(
             Pose(robot.world.campus.nearest_line(np.zeros(2))[0], random.uniform(0, math.tau))
         )
-        self.trail: list[list[float]] = []
+        self.seconds = 0.0
+        self.trail: list[list[float]] = []  # after each choice: the time, a bump, east and north
         self._bumped = False
 
     def sense(self) -> Senses:
@@ -60,17 +62,21 @@ class Roamer:
     def act(self, choice: int) -> bool:
         """Whether it bumped into something."""
         for _ in range(TICKS):
-            self.robot.act(STOP if choice == REST else Drive(STEERINGS[choice], THROTTLE))
+            self._drive(STOP if choice == REST else Drive(STEERINGS[choice], THROTTLE))
             if bumped := self.robot.touching:
                 away = Drive(self._random.choice((-1, 1)), -THROTTLE)
                 for _ in range(self._random.integers(12, 24)):
-                    self.robot.act(away)
+                    self._drive(away)
                 break
-        self.trail.append(self.robot.pose.position_m.round(1).tolist())
+        self.trail.append([self.seconds, bumped, *self.robot.pose.position_m])
         self._bumped = bumped
         return bumped
 
+    def _drive(self, drive: Drive) -> None:
+        self.robot.act(drive)
+        self.seconds += self.robot.tick_s
 
-def ground_m2(trail: list[list[float]]) -> float:
+
+def ground_m2(trail: Points) -> float:
     """The area of the squares that it has been in."""
     return len(np.unique(np.floor_divide(trail, CELL_M), axis=0)) * CELL_M**2

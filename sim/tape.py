@@ -87,9 +87,9 @@ class Machine:
 
     @property
     def blank(self) -> str:
-        """`_`, unless the table never reads that but does read 0, as busy beavers do."""
-        read = {symbol for _, symbol in self.moves}
-        return "0" if BLANK not in read and "0" in read else BLANK
+        """`_`, unless the table reads 0, never `_`, and has a state to halt in, as in a beaver."""
+        acting, read = map(set, zip(*self.moves, strict=True))
+        return "0" if BLANK not in read and "0" in read and {*self.states} - acting else BLANK
 
     def run(self, tape: Tape) -> Iterator[Move]:
         state = self.start

@@ -16,60 +16,66 @@ from .findings import CONTROL, OURS, Findings, Row, mean, panels
 from .lab import Lab, Result
 from .variants import newborn
 
-RETINA = Retina(width=12, height=8, crop_top=0.2, dark=8, luminance=0.15, saturation=1.5)
-STRAIGHT, SWEET = STEERINGS.index(0), 0.05  # going straight on is a little sweet
-EPISODES, PATIENCE, BABBLE = 30, 5_000, 0.1
+RETINA = Retina(width=6, height=6, crop_top=0.2, dark=8, luminance=0.15, saturation=1.5)
+STRAIGHT, SWEET = STEERINGS.index(0), 0.1  # going straight on is a little sweet
+GIDDY, GIDDY_AFTER = 0.3, 20  # and that many turns one way, most of a circle, hurt a little
+EPISODES, PATIENCE, BABBLE = 30, 2_000, 0.1
+EFFORT = 1.0  # the pain of each step in the maze. Without it, a first habit is never given up
 
 
 def genome(eye: int, actions: int, babble: float, area: Area) -> Genome:
     return Genome({"eye": eye}, {"act": Zone(actions, babble=babble)}, {"life": area})
 
 
-def roam(seed: int, where: str, motivated: bool, steps: int, config: str | None) -> Result:
-    """In the yard it feels bumps and sweet. On the campus it has only its curiosity."""
-    curious, feeling = motivated and where == "campus", motivated and where == "yard"
-    area = Area(
-        {"eye": 1.0},
-        ("act",),
-        winners=3,
-        recruit_below=0.8,
-        pain_span=7,
-        sweet_span=6 if where == "campus" else 1,
-        curiosity=0.3 * curious,
-    )
-    network = newborn(genome(RETINA.size, len(STEERINGS), 0.03, area), config)
-    plan = yard(seed) if where == "yard" else fenced(generate(seed + 1))
-    with closing(World(plan, LIGHTS["overcast"])) as world:
-        roamer, bumps, choice = Roamer(Robot(world), np.random.default_rng(seed)), [False], None
-        for _ in range(steps):
-            pain, sweet = feeling * bumps[-1], feeling * SWEET * (choice == STRAIGHT)
-            roamer.sense()
-            out = network.step({"eye": RETINA.see(roamer.view)}, learn=True, pain=pain, sweet=sweet)
-            bumps.append(roamer.act(choice := int(out.z["act"].argmax())))
-    fifths = [int(fifth.sum()) for fifth in np.array_split(bumps[1:], 5)]
-    late = roamer.trail[-steps // 5 :]
+def roam(seed: int, where: str, motivated: bool, seconds: int, config: str | None) -> Result:
+    """In the yard it feels pain and sweet. On the campus it has only its curiosity.
+
+    In the yard both twins are born going straight on. Otherwise an unmotivated one may circle on
+    the spot for life, and hit nothing.
+    """
+    in_yard = where == "yard"
+    spans = (10, 1) if in_yard else (2, 2)
+    area = Area({"eye": 1.0}, ("act",), recruit_below=0.85, pain_span=spans[0], sweet_span=spans[1], curiosity=float(motivated and not in_yard))
+    network = newborn(genome(RETINA.size, len(STEERINGS), 0.015, area), config)
+    with closing(World(yard(seed) if in_yard else fenced(generate(seed + 1)), LIGHTS["overcast"])) as world:
+        roamer, choices = Roamer(Robot(world), np.random.default_rng(seed)), [STRAIGHT]
+        reflex = {"act": network.genome.z["act"].encode(STRAIGHT)} if in_yard else {}
+        while roamer.seconds < seconds:
+            bump, turns = roamer.sense().bump, np.subtract(choices[-GIDDY_AFTER:], STRAIGHT)
+            giddy = abs(turns.sum()) >= GIDDY_AFTER - 2
+            feelings = {"pain": bool(bump) + GIDDY * giddy, "sweet": SWEET * (choices[-1] == STRAIGHT)}
+            felt = feelings if motivated and in_yard else {}
+            out = network.step({"eye": RETINA.see(roamer.view)}, reflex, learn=True, **felt)
+            choices.append(int(out.z["act"].argmax()))
+            roamer.act(choices[-1])
+            reflex = {}
+    times_s, bumps, *_ = np.transpose(roamer.trail)
+    fifths = np.histogram(times_s.clip(0, seconds), 5, (0, seconds), weights=bumps)[0]
+    spots = np.array(roamer.trail)[:, 2:]
+    late = times_s > 0.8 * seconds
+    steps_m = np.linalg.norm(np.diff(spots, axis=0), axis=1) * (1 - bumps[1:])
     return {
-        "fifths": fifths,
+        "fifths": fifths.tolist(),
         "bumps": fifths[-1],
-        "ground": ground_m2(roamer.trail),
-        "late ground": ground_m2(late),
-        "trail": roamer.trail[::3],
+        "metres": steps_m[late[1:]].sum(),
+        "late ground": ground_m2(spots[late]),
+        "ground": ground_m2(spots),
+        "trail": spots[::3].round(1).tolist(),
     }
 
 
 def maze(seed: int, config: str | None) -> Result:
-    """Both learners see only which cell they are in, and babble as often."""
+    """Both learners see only which cell they are in, get the same rewards, and babble as often."""
     world, cells = mazes.Maze(np.random.default_rng(seed)), mazes.SIDE**2
     area = Area({"eye": 1.0}, ("act",), pain_span=1, sweet_span=PATIENCE)
     network = newborn(genome(cells, len(mazes.MOVES), BABBLE, area), config)
-    ours, steps, arrived = list[float](), 0, False
+    ours, steps = list[float](), 0
     while len(ours) < EPISODES:
-        move = (
-            network.step({"eye": world.sense()}, learn=True, sweet=float(arrived)).z["act"].argmax()
-        )
-        if arrived:
-            network.reset()
+        move = network.step({"eye": world.sense()}, learn=True, pain=EFFORT).z["act"].argmax()
         arrived, steps = world.act(int(move)), steps + 1
+        if arrived:
+            network.feel(sweet=1)
+            network.reset()
         if arrived or steps == PATIENCE:
             ours.append(steps / world.shortest)
             steps = 0
@@ -84,7 +90,7 @@ def _q_learning(seed: int) -> list[float]:
         values = q[world.cell]
         move = random.choice(np.flatnonzero((values == values.max()) | (random.random() < BABBLE)))
         arrived, steps = world.act(move), steps + 1
-        values[move] = 1 if arrived else 0.95 * q[world.cell].max()
+        values[move] = 1 if arrived else 0.95 * q[world.cell].max() - EFFORT
         if arrived or steps == PATIENCE:
             lengths.append(steps / world.shortest)
             steps = 0
@@ -93,12 +99,12 @@ def _q_learning(seed: int) -> list[float]:
 
 def run(lab: Lab) -> Findings:
     seeds, lives = lab.seed_range(10), {}
-    for where, steps in (("yard", 2_500), ("campus", 1_000)):
+    for where, seconds in (("yard", 750), ("campus", 240)):
         for motivated in (True, False):
             config = lab.config if motivated else None
             lives[where, motivated] = lab.live(
                 roam,
-                [(seed, where, motivated, 60 if lab.quick else steps, config) for seed in seeds],
+                [(seed, where, motivated, 10 if lab.quick else seconds, config) for seed in seeds],
             )
     walks = lab.live(maze, [(seed, lab.config) for seed in seeds])
 
@@ -114,6 +120,7 @@ def run(lab: Lab) -> Findings:
 
     rows = [
         twins("yard: collisions in the last fifth", "yard", "bumps", "unmotivated"),
+        twins("yard: metres driven forward in the last fifth", "yard", "metres", "unmotivated"),
         twins("yard: m² covered in the last fifth", "yard", "late ground", "unmotivated"),
         twins("yard: m² covered in all", "yard", "ground", "unmotivated"),
         twins("campus, no reward: m² seen", "campus", "ground", "incurious"),

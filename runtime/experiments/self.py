@@ -27,10 +27,10 @@ def life(seed: int, feels: bool, outings: int, config: str | None) -> Result:
     """Bumps and hunger hurt both twins. Only one has its body's signals in X."""
     reads = {"eye": 1.0, "body": 2.0} if feels else {"eye": 1.0}
     area = Area(
-        reads, ("act",), winners=3, recruit_below=0.88 if feels else 0.8, pain_span=7, sweet_span=1
+        reads, ("act",), winners=1, recruit_below=0.9 if feels else 0.85, pain_span=10, sweet_span=1
     )
     genome = Genome(
-        {"eye": RETINA.size, "body": body.SIZE}, {"act": Zone(REST + 1, babble=0.1)}, {"life": area}
+        {"eye": RETINA.size, "body": body.SIZE}, {"act": Zone(REST + 1, babble=0.05)}, {"life": area}
     )
     network, random, lived = newborn(genome, config), np.random.default_rng(seed), []
     with closing(World(yard(seed), LIGHTS["overcast"])) as world:

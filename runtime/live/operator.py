@@ -73,9 +73,9 @@ class Operator:
         return self._holder if self._hold or self._now() < self._held_until else None
 
     def guide(self, senses: Senses) -> Guidance:
-        self._undo, self._reward = False, 0.0
+        self._undo = False
         self.inbox.serve(self.obey)
-        now = self._now()
+        now, given, self._reward = self._now(), self._reward, 0.0
         if self._hold and now > self._hold.until:
             if self._hold.drive:
                 self.brake.pull(Halt.LINK)
@@ -93,10 +93,10 @@ class Operator:
             )
         if drive and "steering" in taught:  # it learns what the motors really get
             taught = taught | capped(drive, top_speed)._asdict() if top_speed else {}
-        reward, practice = self._reward or base.reward, self.mode == "practise" and bool(top_speed)
+        reward, practice = given or base.reward, self.mode == "practise" and bool(top_speed)
         if self.frozen or self._undo:
             taught, reward, practice = {}, 0.0, False
-        if self._reward:
+        if given:
             source = f"{self._holder}: {'reward' if reward > 0 else 'punishment'}"
         elif practice and not taught:
             source = "practice"

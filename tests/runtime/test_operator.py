@@ -184,3 +184,11 @@ def test_it_stands_still_while_it_dreams_and_until_it_is_told_to_go(bench):
         assert bench.tick(3).throttle == 0
     bench.do("go")
     assert bench.tick().throttle > 0
+
+
+def test_a_correction_overrules_an_earlier_reward(bench):
+    bench.tick(10)
+    bench.operator.obey(Urge(do="reward", who="ann"))
+    bench.tick()
+    bench.drive(30, {"steering": -0.8, "throttle": 1.0})
+    assert bench.tick(10).steering < -0.6
