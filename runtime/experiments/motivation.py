@@ -35,15 +35,27 @@ def roam(seed: int, where: str, motivated: bool, seconds: int, config: str | Non
     """
     in_yard = where == "yard"
     spans = (10, 1) if in_yard else (2, 2)
-    area = Area({"eye": 1.0}, ("act",), recruit_below=0.85, pain_span=spans[0], sweet_span=spans[1], curiosity=float(motivated and not in_yard))
+    area = Area(
+        {"eye": 1.0},
+        ("act",),
+        recruit_below=0.85,
+        pain_span=spans[0],
+        sweet_span=spans[1],
+        curiosity=float(motivated and not in_yard),
+    )
     network = newborn(genome(RETINA.size, len(STEERINGS), 0.015, area), config)
-    with closing(World(yard(seed) if in_yard else fenced(generate(seed + 1)), LIGHTS["overcast"])) as world:
+    with closing(
+        World(yard(seed) if in_yard else fenced(generate(seed + 1)), LIGHTS["overcast"])
+    ) as world:
         roamer, choices = Roamer(Robot(world), np.random.default_rng(seed)), [STRAIGHT]
         reflex = {"act": network.genome.z["act"].encode(STRAIGHT)} if in_yard else {}
         while roamer.seconds < seconds:
             bump, turns = roamer.sense().bump, np.subtract(choices[-GIDDY_AFTER:], STRAIGHT)
             giddy = abs(turns.sum()) >= GIDDY_AFTER - 2
-            feelings = {"pain": bool(bump) + GIDDY * giddy, "sweet": SWEET * (choices[-1] == STRAIGHT)}
+            feelings = {
+                "pain": bool(bump) + GIDDY * giddy,
+                "sweet": SWEET * (choices[-1] == STRAIGHT),
+            }
             felt = feelings if motivated and in_yard else {}
             out = network.step({"eye": RETINA.see(roamer.view)}, reflex, learn=True, **felt)
             choices.append(int(out.z["act"].argmax()))

@@ -30,7 +30,9 @@ def life(seed: int, feels: bool, outings: int, config: str | None) -> Result:
         reads, ("act",), winners=1, recruit_below=0.9 if feels else 0.85, pain_span=10, sweet_span=1
     )
     genome = Genome(
-        {"eye": RETINA.size, "body": body.SIZE}, {"act": Zone(REST + 1, babble=0.05)}, {"life": area}
+        {"eye": RETINA.size, "body": body.SIZE},
+        {"act": Zone(REST + 1, babble=0.05)},
+        {"life": area},
     )
     network, random, lived = newborn(genome, config), np.random.default_rng(seed), []
     with closing(World(yard(seed), LIGHTS["overcast"])) as world:

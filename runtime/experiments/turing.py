@@ -70,7 +70,9 @@ def life(seed: int, file: Path | None, typed: str, config: str | None, stateless
                 f"--tape: {file} has no symbol {strangers.pop()!r}. Put spaces between long ones"
             )
         if (machine.start, first := Tape(cells, machine.blank).read()) not in machine.moves:
-            raise SourceError(f"{file}: its first state has no move for {first!r}. Give it a --tape")
+            raise SourceError(
+                f"{file}: its first state has no move for {first!r}. Give it a --tape"
+            )
         tasks = {file.name: (machine, [(cells, None)])}
     else:
         sums = [(f"{a:b}+{b:b}", f"{a + b:b}") for a, b in random.integers(64, size=(5, 2))]
