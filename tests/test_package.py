@@ -67,3 +67,21 @@ def test_help_does_not_wait_for_numba(tmp_path):
     (tmp_path / "numba.py").write_text("raise SystemExit('imported')")
     done = run(tmp_path, "--help", path=tmp_path)
     assert (done.returncode, "teach" in done.stdout) == (0, True)
+
+
+def test_a_read_only_install_keeps_its_kernels_elsewhere(installed, tmp_path):
+    """A file in the cache folder's place blocks root too."""
+    site = shutil.copytree(
+        installed, tmp_path / "site", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    (site / "toddle/dn_core/__pycache__").touch()
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/network.md").read_text(), re.S)[1]
+    told = {"PYTHONPATH": str(site), "XDG_CACHE_HOME": str(tmp_path), "NUMBA_DEBUG_CACHE": "1"}
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", example], cwd=tmp_path, env=os.environ | told, text=True
+        )
+        for _ in range(2)
+    )
+    assert ("data saved" in first, "data saved" in second) == (True, False)
+    assert second.endswith("[1. 0.]\n[1. 0.]\n[0. 1.]\n")

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
@@ -18,7 +19,7 @@ from ...sensors.senses import Image
 from ..experiments.findings import Estimate, Row
 from .bench import Bench, grow, median, varied
 
-WINNERS, ROUNDS, QUERIES = 8, 5, 100
+VALUES, WINNERS, ROUNDS, QUERIES = 1_296, 8, 5, 100
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -29,21 +30,19 @@ def run(bench: Bench) -> Iterator[Row]:
             cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255)
         ),
         "colour-opponent": Retina(luminance=0.15).see,
-        "edges": skill.retina.see,
+        "edges": replace(skill.retina, width=24, height=18).see,
     }
     sizes = (500,) if bench.quick else (10_000, 100_000)
     cut = len(bench.frames) * 20 // 23
     taught, untaught = bench.frames[:cut], bench.frames[cut:]
     stretches = np.array_split(np.arange(len(untaught)), ROUNDS)
     for name, see in bench.progress("Steps", senses.items(), len(senses)):
-        vectors = np.fromiter(
-            map(see, islice(varied(taught), sizes[-1])), (np.float32, skill.retina.size)
-        )
+        vectors = np.fromiter(map(see, islice(varied(taught), sizes[-1])), (np.float32, VALUES))
         rounds = [np.array([see(untaught[n]) for n in some[:QUERIES]]) for some in stretches]
         for size in sizes:
             yield from _race(f"{name}, {size:,} neurons", vectors[:size], rounds)
     random = np.random.default_rng(0).standard_normal(
-        (sizes[0] + ROUNDS * QUERIES, 1_296), np.float32
+        (sizes[0] + ROUNDS * QUERIES, VALUES), np.float32
     )
     yield from _race(
         f"random, {sizes[0]:,} neurons", random[: sizes[0]], np.split(random[sizes[0] :], ROUNDS)

@@ -1,13 +1,18 @@
 """Probes, on made-up activations with a known answer."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
 import numpy as np
 import pytest
 from scipy import sparse
-from support.cli import refusal, toddle
+from support.cli import free_port, refusal, toddle
+from support.tubs import write_tub
 
-from toddle.runtime.probing import arrays, controls
+from toddle.runtime.probing import arrays, controls, runs
 from toddle.runtime.probing.samples import Samples
 from toddle.runtime.probing.study import HISTORY, MAJORITY, OURS, RAW, study
+from toddle.runtime.recording import Recording
 
 EPISODE = np.repeat(np.arange(40), 50)
 
@@ -102,3 +107,34 @@ def test_what_cannot_be_probed_is_refused_with_its_cause(tmp_path, change, cause
         **{"activations": noise(3), "target": EPISODE % 2, "episode": EPISODE} | change,
     )
     assert cause in refusal("probe", tmp_path / "a.npz")
+
+
+@pytest.fixture
+def drive(tmp_path):
+    """A brain, and a recording of six short lessons in following a line."""
+    tubs = [write_tub(tmp_path / f"tub{n}", 60) for n in range(6)]
+    toddle("teach", tmp_path / "a.brain", *tubs, "--record", tmp_path / "a.mcap")
+    return tmp_path / "a.brain", tmp_path / "a.mcap", tubs
+
+
+def test_a_recording_is_probed_and_its_brain_is_harmed_only_in_a_copy(drive, tmp_path):
+    brain, recording, _ = drive
+    assert "steering" in refusal("probe", recording)
+    before = brain.read_bytes()
+    found = toddle("probe", recording, "--target", "steering", "--brain", brain, "--out", tmp_path)
+    assert found["linear"] > 2 * found["majority"]
+    assert len(found["controls"]) == 5
+    assert found["intervention"]["swapped"] > 0
+    assert brain.read_bytes() == before
+
+
+def test_a_stream_gives_the_firing_that_its_recording_does(drive, tmp_path, monkeypatch):
+    monkeypatch.setattr(runs, "SILENCE_S", 30)
+    address = f"tcp://127.0.0.1:{free_port()}"
+    with ThreadPoolExecutor() as pool:
+        heard = pool.submit(runs.gather, runs.streamed(address, 300), address, "steering", "tub")
+        toddle("teach", tmp_path / "b.brain", *drive[2], "--publish", address)
+    kept = runs.gather(islice(runs.recorded(Recording(drive[1])), 300), "", "steering", "tub")
+    live, recorded = heard.result()[0], kept[0]
+    assert (live.target == recorded.target).all()
+    assert abs(live.activations - recorded.activations).max() < 1e-3

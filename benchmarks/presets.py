@@ -1,0 +1,45 @@
+"""How the tub preset is chosen: a sweep over genomes, on the first 70% of each tub alone.
+
+Each half of that part is taught, and the other half tested. The last 30% is never read.
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from support import SHARED
+from support.cli import toddle
+
+from toddle.runtime.experiments.lab import Lab
+
+CHANGES = {
+    "the preset": "",
+    "24×18 cells": "retina.width = 24\nretina.height = 18",
+    "broader edges": "retina.surround = 2",
+    "more luminance": "retina.luminance = 0.6\nretina.dark = 32",
+    "8 winners": "y.tub.winners = 8",
+    "48 winners": "y.tub.winners = 48",
+    "few neurons": "y.tub.recruit_below = 0.5",
+    "maintenance": "y.tub.recruit_below = 0.5\ny.tub.maintenance = true",
+}
+TUBS, HALVES = ("warehouse", "carpet"), ("0:35%", "35:70%")
+
+
+def life(changes, tub, taught, tested):
+    with tempfile.TemporaryDirectory() as folder:
+        brain, config = Path(folder, "a.brain"), Path(folder, "a.toml")
+        config.write_text(f'[tub]\nbase = "tub"\n{changes}')
+        toddle("teach", brain, tub, "--part", taught, "--config", config)
+        return toddle("test", brain, tub, "--part", tested)["scores"]["steering"]
+
+
+if __name__ == "__main__":
+    cases = [
+        (it, SHARED / "driving" / tub, *HALVES[::way])
+        for it in CHANGES.values()
+        for tub in TUBS
+        for way in (1, -1)
+    ]
+    errors = [score["rmse"] for score in Lab(Path("out"), jobs=2).live(life, cases)]
+    for name, its in zip(CHANGES, np.reshape(errors, (-1, len(TUBS), 2)).mean(axis=2), strict=True):
+        print(f"{name:<16}", *(f"{tub} {error:.3f}" for tub, error in zip(TUBS, its, strict=True)))
