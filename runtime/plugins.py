@@ -6,9 +6,11 @@ from typing import Any
 from ..config import ConfigError
 
 
-def imported(path: str) -> Any:
+def imported(path: str, where: str = "") -> Any:
     """What "package.module:name" names."""
     try:
         return pkgutil.resolve_name(path)
     except (ImportError, AttributeError, ValueError, TypeError) as error:
-        raise ConfigError(f'{path} cannot be imported ({error}). Give "module:name"') from error
+        raise ConfigError(
+            f'{where}{path} cannot be imported ({error}). Give "module:name"'
+        ) from error

@@ -15,6 +15,7 @@ from .senses import SourceError
 REACH_M = 150.0  # a place further than this from any path is off the map
 DETOUR_M = 40.0  # how much further it will look for a path that does lead to the goal
 CREDIT = "Map data © OpenStreetMap contributors."
+JUMP_M = 300.0  # in a track that is otherwise dense, a longer step is a gap
 WOBBLE_M = 4.0  # a track's bends that are smaller than this are its receiver's noise
 
 
@@ -100,6 +101,14 @@ class TrackPlanner:
         self._line = Route(
             np.reshape(cv2.approxPolyDP(points, WOBBLE_M, False), (-1, 2)).astype(float)
         )
+        jumps_m = np.linalg.norm(np.diff(points, axis=0), axis=1)
+        jumps_m = (
+            jumps_m[jumps_m > max(JUMP_M, 20 * np.median(jumps_m))] if len(jumps_m) else jumps_m
+        )
+        self._notice = bool(len(jumps_m)) * (
+            f"{name} has gaps, as between two tracks: {jumps_m.sum():,.0f} m of it are straight "
+            "lines, and not paths. Keep one track in the file."
+        )
         if not self._line.length_m:
             raise SourceError(f"{name}: it holds one place only. A route needs two or more")
 
@@ -113,7 +122,7 @@ class TrackPlanner:
         points = np.array(
             [line.point(from_m), *between[:: 1 if from_m < to_m else -1], line.point(to_m)]
         )
-        return Walk(turning_at(points, range(1, len(points) - 1)), self._frame)
+        return Walk(turning_at(points, range(1, len(points) - 1)), self._frame, self._notice)
 
     def _passes(self, place: Place, what: str) -> Points:
         line = self._line

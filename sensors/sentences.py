@@ -21,18 +21,22 @@ def words(text: str) -> Sentence:
 
 
 def pairs(path: Path) -> list[Pair]:
-    """The first two cells of each line, with tabs between. Lines with fewer are passed over."""
-    rows = (line.strip().split("\t") for line in read_text(path, MAX_BYTES).splitlines())
-    found = [
-        (words(_unquoted(row[0])), words(_unquoted(row[1])))
-        for row in rows
-        if len(row) > 1 and row[1].strip()
-    ]
+    """The first two cells of each line that are not mere numbers, with tabs between.
+
+    Lines with fewer are passed over. So is a heading: a first line of two bare words.
+    """
+    lines = (map(_unquoted, line.split("\t")) for line in read_text(path, MAX_BYTES).splitlines())
+    rows = (
+        [cell for cell in map(str.strip, line) if cell and not cell.isdecimal()] for line in lines
+    )
+    found = [row for row in rows if len(row) > 1]
+    if len(found) > 1 and all(map(str.isidentifier, found[0])) and not found[1][0].isidentifier():
+        del found[0]
     if not found:
         raise SourceError(
             f"{path}: no line has two sentences with a tab between. Save it as tab-separated"
         )
-    return found
+    return [(words(first), words(second)) for first, second, *_ in found]
 
 
 def _unquoted(cell: str) -> str:

@@ -87,9 +87,17 @@ class Machine:
 
     @property
     def blank(self) -> str:
-        """`_`, unless the table reads 0, never `_`, and has a state to halt in, as in a beaver."""
+        """The first of the usual blanks that it reads. 0 counts if it has a state to halt in."""
         acting, read = map(set, zip(*self.moves, strict=True))
-        return "0" if BLANK not in read and "0" in read and {*self.states} - acting else BLANK
+        usual = [
+            BLANK,
+            "□",
+            "␣",
+            "blank",
+            *"B" * ("A" not in read),
+            *"0" * bool({*self.states} - acting),
+        ]
+        return next((symbol for symbol in usual if symbol in read), BLANK)
 
     def run(self, tape: Tape) -> Iterator[Move]:
         state = self.start

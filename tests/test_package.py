@@ -84,4 +84,4 @@ def test_a_read_only_install_keeps_its_kernels_elsewhere(installed, tmp_path):
         for _ in range(2)
     )
     assert ("data saved" in first, "data saved" in second) == (True, False)
-    assert second.endswith("[1. 0.]\n[1. 0.]\n[0. 1.]\n")
+    assert second.endswith("[0. 1.]\n[0. 1.]\n[1. 0.]\n")

@@ -76,7 +76,8 @@ def probe(
 
         found, outcome = study(data, progress=run.track), None
         if recording and patient:
-            outcome = replayed.steering_change(patient, recording, starts, data, found.reliance)
+            for its in run.track("Intervening", [patient], 1):
+                outcome = replayed.steering_change(its, recording, starts, data, found.reliance)
         when = f", {ahead} ticks ahead," * bool(ahead)
         title = f"{target}{when} in {source if live else Path(source).name}"
         report.write(page := out / "probe.html", title, data, found, starts, outcome)

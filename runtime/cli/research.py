@@ -71,15 +71,16 @@ def experiment(
             steps,
             run.track,
         )
-        rows, figure = module.run(lab)  # the variant goes first, so that a mistake in it shows soon
+        rows, figure, notes = module.run(lab)  # a variant first, so that a mistake in it shows soon
         if config:
             usual = module.run(replace(lab, config=None)).rows
             rows = [replace(row, variant=its.ours) for row, its in zip(usual, rows, strict=True)]
         out.mkdir(parents=True, exist_ok=True)
         figure.savefig(plot := out / f"{name}{'-variant' * bool(config)}.png", dpi=110)
         run.report(
-            {"rows": [row.as_json() for row in rows], "plot": str(plot)},
+            {"rows": [row.as_json() for row in rows], "notes": notes, "plot": str(plot)},
             *table(rows),
+            *notes,
             f"The plot is {plot}.",
         )
 

@@ -146,7 +146,7 @@ class Monitor:
     def _zones(self, tick: Tick) -> Iterator[tuple[str, dict[str, Any]]]:
         agent, guidance = self._agent, tick.guidance
         answers = {z: a for thought in self._latest.values() for z, a in thought.answers.items()}
-        for zone in dict.fromkeys([*agent.teachable, *agent.imposable]):
+        for zone in dict.fromkeys([*agent.imposable[:1], *agent.teachable, *agent.imposable]):
             genes, answer = agent.brain.network.genome.z[zone], answers.get(zone)
             facts: dict[str, Any] = {
                 "predicted": answer and answer.value,

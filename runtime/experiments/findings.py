@@ -76,6 +76,7 @@ class Row:
 class Findings(NamedTuple):
     rows: list[Row]
     figure: Figure
+    notes: Sequence[str] = ()
 
 
 def table(rows: Sequence[Row]) -> list[str]:

@@ -103,8 +103,19 @@ def life(seed: int, file: Path | None, typed: str, config: str | None, stateless
             "neurons": controller.network.neurons["control"],
             **({"right answers": float(np.mean(answers))} if answers else {}),
             "history": runs[0][3],
+            "ending": _ending(machine, inputs[0][0], runs[0][2]),
         }
     return result
+
+
+def _ending(machine: Machine, cells: str | list[str], own: Tape) -> str:
+    """Why it stopped, and what the network left on its tape."""
+    moves = list(islice(machine.run(tape := Tape(cells, machine.blank)), MAX_STEPS))
+    why = f"It halted in state {moves[-1].next!r}, which has no move for {tape.read()!r}."
+    if (moves[-1].next, tape.read()) in machine.moves:
+        why = f"It had not halted after {MAX_STEPS:,} steps. The blank is {machine.blank!r}."
+    left = " ".join(own.cells)
+    return f"{why} The network's tape reads: {left[:400]}{'…' * (len(left) > 400)}"
 
 
 def _output(program: Machine) -> str:
@@ -121,7 +132,7 @@ def run(lab: Lab) -> Findings:
     figure, axes = panels(len(ours[0]), height=4.2)
     rows = []
     for one, (name, first) in zip(axes, ours[0].items(), strict=True):
-        for measure in [key for key in first if key != "history"]:
+        for measure in [key for key in first if key not in ("history", "ending")]:
             scored = measure in ("wrong steps", "right answers")
             control: Estimate | None = (
                 mean([it[name][measure] for it in controls]) if scored else None
@@ -136,4 +147,4 @@ def run(lab: Lab) -> Findings:
         one.invert_yaxis()
         one.set(xlabel="the head's cell, coloured by what it wrote", ylabel="step")
         one.set_title(name, parse_math=False)
-    return Findings(rows, figure)
+    return Findings(rows, figure, [it["ending"] for it in ours[0].values() if lab.file])

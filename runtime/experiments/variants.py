@@ -41,7 +41,7 @@ def newborn(genome: Genome, config: str | None, *, strict: bool = True) -> Netwo
                     )
                 genes = asdict(usual := parts[layer][name])
                 own = {
-                    key: imported(changes.pop(key))
+                    key: imported(changes.pop(key), f"{config}: y.{name}.{key}: ")
                     for key in Rules._fields
                     if layer == "y" and key in changes
                 }

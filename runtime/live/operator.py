@@ -178,6 +178,8 @@ class Operator:
         if self.frozen and command.do != "dream" and getattr(command, "on", True):
             raise Refusal("learning is frozen. Thaw it first")
         if isinstance(command, Urge):
+            if self.mode == "dream":
+                raise Refusal("its senses are cut, so it has done nothing. Press Go first")
             self._reward = 1.0 if command.do == "reward" else -1.0
         elif command.on:
             self.mode = command.do

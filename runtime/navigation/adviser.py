@@ -13,6 +13,8 @@ from .wayfinder import Wayfinder
 
 Advice = dict[str, Any]
 
+WARY_TICKS = 15  # after a strange frame, one that looks known may only be luck
+
 
 class Adviser:
     """An observer. With any doubt the heading is "stop", and the `reason` says why."""
@@ -20,8 +22,10 @@ class Adviser:
     def __init__(self, wayfinder: Wayfinder) -> None:
         self.listeners: list[Callable[[Advice], None]] = []
         self._wayfinder, self._steadier = wayfinder, Steadier()
+        self._wary = 0
 
     def __call__(self, tick: Tick) -> None:
+        self._wary = WARY_TICKS if tick.strange else max(self._wary - 1, 0)
         direction, reason = self._wayfinder.direction, self._doubt(tick)
         heading = self._steadier.heading(STOP if reason else tick.drive)
         advice = {
@@ -42,7 +46,7 @@ class Adviser:
             (self._wayfinder.trouble, self._wayfinder.trouble),
             ("arrived", self._wayfinder.direction is Direction.ARRIVED),
             ("not taught yet", "steering" not in tick.predicted and not tick.guidance.drive),
-            ("strange scene", tick.strange),
+            ("strange scene", self._wary and not tick.guidance.drive),
         ]
         return next((cause for cause, holds in causes if holds), "")
 

@@ -64,7 +64,8 @@ def _narrow(archive: zipfile.ZipFile, name: str) -> Array:
     ):
         raise SourceError(
             f"{archive.filename}: {name} is {kind} of shape {shape}. "
-            "Give plain numbers or text, one row a sample, in 8 columns at most"
+            "Give plain numbers, or text through .astype(str), with one row a sample. "
+            "Join episodes end to end"
         )
     with archive.open(f"{name}.npy") as file:
         return np.lib.format.read_array(file).reshape(shape[0], math.prod(shape[1:]))

@@ -15,11 +15,15 @@ BATCHES = 100  # in a round of training, at least
 ROUNDS, PATIENCE = 50, 4
 
 
-def scaled(features: Matrix) -> Matrix:
-    """A sparse matrix stays sparse. No label is used, so the test learns nothing from this."""
-    if sparse.issparse(features):
-        return sparse.csr_array(MaxAbsScaler().fit_transform(features))
-    return StandardScaler().fit_transform(features)
+def prepared(features: Matrix) -> tuple[Matrix, Array]:
+    """Scaled, and the columns that are kept: in a sparse matrix, those that are ever active.
+
+    No label is used, so the test learns nothing from this.
+    """
+    if not sparse.issparse(features):
+        return StandardScaler().fit_transform(features), np.arange(features.shape[1])
+    used = np.union1d(features.indices, [0])
+    return sparse.csr_array(MaxAbsScaler().fit_transform(features[:, used])), used
 
 
 def fit(kind: str, features: Matrix, labels: Array, train: Array, watch: Array) -> MLPClassifier:

@@ -52,7 +52,13 @@ class Study:
     def verdict(self) -> str:
         beaten = [control for control in self.controls if self.beats(control)]
         if not {MAJORITY, SHUFFLED} <= {*beaten}:
-            return "Nothing was found: the probes do not clearly beat guessing."
+            many = max(map(len, self.names))
+            hint = (
+                f" The target has {many} classes. If they are amounts, add 0.5 to have them binned."
+            )
+            return "Nothing was found: the probes do not clearly beat guessing." + hint * (
+                many > 32
+            )
         found = f"The activations hold the target. The probes beat: {', '.join(beaten)}."
         if rest := [control for control in self.controls if control not in beaten]:
             return (
@@ -92,7 +98,7 @@ def study(
 
     sources = dict(_sources(samples))
     for read, make in progress("Probing", sources.items(), len(sources)):
-        features = probes.scaled(make()[rows])
+        features, used = probes.prepared(make()[rows])
         for kind, fold in product(probes.HIDDEN, folds):
             said = []
             for column in labels.T:
@@ -102,7 +108,7 @@ def study(
                 probe = probes.fit(kind, features, taught, fold.train, fold.watch)
                 said.append(probe.predict(features[fold.test]))
                 if (read, kind) == (OURS, "linear"):
-                    reliance += probes.reliance(probe, features[fold.watch])
+                    reliance[used] += probes.reliance(probe, features[fold.watch])
             before = [guesses[read, kind]] if (read, kind) in guesses else []
             guesses[read, kind] = np.vstack([*before, np.transpose(said)])
     test = np.concatenate([fold.test for fold in folds])

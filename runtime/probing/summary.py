@@ -33,6 +33,12 @@ def lines(study: Study, outcome: Outcome | None) -> Iterator[str]:
         scores | {it: study.score(it) for it in study.controls}
     ).items():
         yield f"{name:<18}{value:7.1%}  " + "({:.1%} to {:.1%})".format(*interval or ())
+    if len(study.names) > 1:
+        for kind in HIDDEN:
+            yield f"By column, {kind}: " + ", ".join(
+                f"{it:.1%}" for it in study.by_column(OURS, kind)
+            )
+    yield "Each control has the better of its two probes."
     yield study.verdict()
     if outcome:
         yield (

@@ -55,14 +55,15 @@ function showDriving(state) {
   hands.topSpeed = state.top_speed;
   $(".pad").hidden = !state.motors;
   const teacher = state.zones.steering.taught != null;
+  const dreaming = state.mode === "dream";
   const driver = state.stopped ? "stopped" : teacher ? "a teacher drives" : "it drives";
-  write($("#driver"), `${driver} · novelty ${percent(Math.min(skill.novelty ?? 1, 1))} · speed cap ${percent(state.top_speed)}`);
-  say($("#halt"), state.motors && state.stopped);
+  write($("#driver"), dreaming ? "dreaming" : `${driver} · novelty ${percent(Math.min(skill.novelty ?? 1, 1))} · speed cap ${percent(state.top_speed)}`);
+  say($("#halt"), dreaming ? "Its senses are cut. Press Go to wake it." : state.motors && state.stopped);
   for (const button of $(".pad").children) button.ariaPressed = hands.ways.has(button.dataset.way);
   fill($("#gauges"), Object.entries(state.drive), () => stamp("gauge"), (gauge, [zone, motor]) => {
     const { predicted, confidence } = state.zones[zone];
     write($(".name", gauge), zone);
-    write($(".value", gauge), predicted == null ? "not taught" : `${signed(predicted)} · ${percent(confidence)} sure`);
+    write($(".value", gauge), dreaming ? "" : predicted == null ? "not taught" : `${signed(predicted)} · ${percent(confidence)} sure`);
     $(".own", gauge).style.left = percent(((predicted ?? 0) + 1) / 2);
     $(".motor", gauge).style.left = percent((motor + 1) / 2);
   });

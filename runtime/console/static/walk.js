@@ -18,6 +18,7 @@ const teaching = { heading: null, pointing: null, undo: false };
 let fix = null;
 let framedAt = -Infinity;
 let last = {};
+let lifting;
 
 function complain(what) {
   return (error) => say($("#problem"), `No ${what}: ${error.message}. Allow it in the browser's settings.`);
@@ -92,12 +93,19 @@ function show(advice) {
 
 function point(event) {
   const type = $("#name").value.normalize().trim();
-  teaching.pointing = type && event.buttons ? { place: placeAt($("#view"), event), type } : null;
+  if (!type || !event.buttons) return;
+  teaching.pointing = { place: placeAt($("#view"), event), type };
+  clearTimeout(lifting);
 }
 
-for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel", "pointerleave"]) {
-  $("#view").addEventListener(type, type.endsWith("leave") ? () => (teaching.pointing = null) : point);
+/** A tap is over before a frame is sent, so it lasts a little longer than the finger. */
+function lift() {
+  clearTimeout(lifting);
+  lifting = setTimeout(() => (teaching.pointing = null), 400);
 }
+
+for (const type of ["pointerdown", "pointermove"]) $("#view").addEventListener(type, point);
+for (const type of ["pointerup", "pointercancel", "pointerleave"]) $("#view").addEventListener(type, lift);
 for (const button of $("#teach").children) {
   const hold = (held) => () => {
     teaching.heading = held ? button.dataset.heading : null;

@@ -20,7 +20,7 @@ const WORDING = {
     title: "Look for",
     hint: "Choose a kind of thing, and it finds the place. Click the picture, and it names what is there. Choose again to let it look about.",
   },
-  scale: { title: "Scale", hint: "Global switches attention off, so it no longer sees obstacles." },
+  scale: { title: "Scale", hint: "It is global when nothing is worth attending to. Pressing global switches attention off." },
   direction: { title: "Next turning", hint: "Context, as a GPS would give it. It stays until you change it." },
 };
 
