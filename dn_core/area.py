@@ -18,6 +18,8 @@ from .rules import Ids, Rules
 from .table import Arrays, Layout
 
 PERFECT = 1 - 1e-6  # a match that no newborn could beat
+INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far below the best they may match
+MOST_RETAUGHT = 1_000  # in one step
 
 
 class Contest(NamedTuple):
@@ -117,6 +119,7 @@ class LivingArea:
         """
         for zone in mistaken:
             self.motive.overrule(self.neurons, contest.firing, zone)
+            self._reteach_scene(contest, zone, lessons[zone])
         cut = [self._cut_links(contest, zone, lessons[zone]) for zone in mistaken]
         novel = not len(contest.matches) or self._rules.recruit(contest.matches, self.genes)
         recruit = novel or not all(cut)
@@ -228,6 +231,31 @@ class LivingArea:
         self.neurons.touch(np.array(culprits, np.int64))
         evidence[culprits] = 0
         return bool(culprits)
+
+    def _reteach_scene(self, contest: Contest, zone: str, taught: Vector) -> None:
+        """In a noisy scene every frame bears a neuron, so a long habit outnumbers any correction.
+
+        Once the youngest all hold this scene and lesson, the neurons that match as well as they
+        do take the lesson too.
+        """
+        table, latest = self.neurons, slice(-INSISTENT, None)
+        if (
+            self.genes.attends
+            or table.count < INSISTENT
+            or not all(
+                self._zones[zone].agrees(links, taught) for links in table[f"links/{zone}"][latest]
+            )
+        ):
+            return
+        weights, extra = table["weights"], self._extra(contest.lateral)
+        theirs = self._rules.match(
+            weights[latest], contest.pattern, self._edges, self._field_shares
+        )
+        floor = (theirs + extra[latest] if len(extra) else theirs).min()
+        if contest.best - SAME_SCENE < floor < self.genes.recruit_below:
+            ranked, matches = self._matcher.rank(weights, contest.pattern, extra, MOST_RETAUGHT)
+            table.touch(alike := ranked[matches >= floor])
+            table[f"links/{zone}"][alike] = taught
 
     def _failed_correction(self, contest: Contest, zone: str, taught: Vector) -> float:
         """The youngest neuron's match, if it already holds this scene and lesson."""

@@ -135,15 +135,16 @@ def test_an_unbroken_stretch_is_one_lesson_and_undo_waits_for_the_tick(bench):
     assert bench.brain.digest() == digest
 
 
-def test_a_second_of_correction_overrules_minutes_of_habit(bench):
+@pytest.mark.parametrize("noisy", [False, True])
+def test_a_second_of_correction_overrules_minutes_of_habit(bench, noisy):
     for seed in range(2_000):
         bench.do("teach", values={"steering": -0.8, "throttle": 0.3})
-        bench.tick(camera=frame(0, seed % 50))
+        bench.tick(camera=frame(0, 100 + seed * noisy))
     for seed in range(50, 80):
         bench.do("teach", values={"steering": 0.8, "throttle": 0.3})
-        bench.tick(camera=frame(0, seed))
+        bench.tick(camera=frame(0, seed if noisy else 100))
     bench.do("release")
-    assert bench.tick(5, camera=frame(0, 99)).steering > 0.6
+    assert bench.tick(5, camera=frame(0, 99 if noisy else 100)).steering > 0.6
 
 
 def test_taught_words_command_the_robot_but_never_lift_a_teachers_stop(bench):

@@ -53,7 +53,7 @@ def test_every_tick_is_published_on_every_topic(tmp_path, tub):
         (topic, tick) for tick in range(6) for topic in ("x", "y", "z", "body")
     ]
     (*_, x), (*_, y), (_, z, _), _ = messages[-4:]
-    assert x["tub_view"].shape == (1_296,)
+    assert x["tub_view"].shape == (32 * 24 * 3,)
     assert y["tub/winners"].shape == y["tub/firing"].shape
     assert z["taught"]["throttle"] == 0.5
 
@@ -148,7 +148,7 @@ def test_a_rigs_own_body_and_teacher_are_capped_and_watched(tmp_path):
         (["--camera", "none.mp4"], "none.mp4: no such video"),
         (["--camera", __file__], "not a video"),
         (["--camera", "none", "--mic", __file__], "not sound"),
-        (["--max-speed", "3"], "max_speed"),
+        (["--max-speed", "3"], "--max-speed"),
         (["--rig", "none.toml"], "none.toml"),
         (["--robot", "nowhere"], "--robot nowhere"),
         (["--camera", "none", "--mic", "none"], "nothing to sense"),

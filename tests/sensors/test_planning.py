@@ -71,7 +71,7 @@ def test_a_noisy_track_is_a_route_with_only_its_real_turns(tmp_path):
     ("name", "start", "goal", "crow_m"),
     [
         ("helsinki.osm.pbf", "60.1699,24.9384", "60.1674,24.9519", 800),
-        ("village.osm", "48.1352911,10.0689516", "48.1363799,10.0702067", 152),
+        ("village.osm", "48.1356,10.069799", "48.1363799,10.0702067", 92),
         ("west-oakland.osm.bz2", "37.8065,-122.3020", "37.8080,-122.2990", 300),
     ],
 )
