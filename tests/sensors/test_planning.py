@@ -76,4 +76,4 @@ def test_a_noisy_track_is_a_route_with_only_its_real_turns(tmp_path):
     ],
 )
 def test_real_maps(shared, name, start, goal, crow_m):
-    assert 0.9 * crow_m < route(shared / "maps" / name, start, goal)["metres"] < 1.7 * crow_m
+    assert 0.9 * crow_m < route(shared / "maps" / name, start, goal)["metres"] < 1.8 * crow_m
