@@ -52,9 +52,9 @@ def probe_ppo(cell: str, folder: Path, steps: int, shrink: int) -> Result:
     setting, agent, memory = _setting(cell), ppo.Agent(_setting(cell), 0), None
     agent.restore(_checkpoint(folder, cell))
 
-    def player(seen: Any, first: bool) -> Any:
+    def player(seen: Any, starts: Any) -> Any:
         nonlocal memory
-        moves, memory = agent.act(seen, memory, np.full(len(seen), first))
+        moves, memory = agent.act(seen, memory, starts)
         return moves
 
     rooms = max(ppo.ROOMS // shrink, 2)

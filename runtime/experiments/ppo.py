@@ -132,14 +132,7 @@ class Agent:
         for first in range(0, len(episodes), ROOMS):
             some = [torch.as_tensor(it, device=device) for it in episodes[first : first + ROOMS]]
             if layer.endswith("state"):
-                state, states = None, []
-                for seen in nn.utils.rnn.pad_sequence(
-                    [policy.features_extractor(it) for it in some]
-                ):
-                    state = cell(seen, state)
-                    states.append(state[layer == "cell state"])
-                both = torch.stack(states, dim=1).cpu().numpy()
-                yield from (whole[: len(it)] for whole, it in zip(both, some, strict=True))
+                yield from _remembered(cell, policy.features_extractor, some, layer == "cell state")
                 continue
             for x in (policy.features_extractor.layers(it)[layer] for it in some):
                 if x.shape[1] > WIDEST and projection is None:
@@ -170,3 +163,18 @@ class Agent:
                 key: state[f"{name}/{key}"].to(parameter) for key in ("exp_avg", "exp_avg_sq")
             }
             policy.optimizer.state[parameter] = moments | {"step": state[f"{name}/step"]}
+
+
+def _remembered(
+    cell: nn.LSTMCell, eyes: nn.Module, episodes: list[Tensor], inner: bool
+) -> list[NDArray[np.float32]]:
+    """The hidden or the `inner` state. The library's LSTM gives the second only at the end."""
+    packed = nn.utils.rnn.pack_sequence(episodes, enforce_sorted=False)
+    state, states = None, []
+    for seen in eyes(packed.data).split(packed.batch_sizes.tolist()):
+        state = cell(seen, state and tuple(it[: len(seen)] for it in state))
+        states.append(state[inner])
+    return [
+        it.cpu().numpy().copy()
+        for it in nn.utils.rnn.unpack_sequence(packed._replace(data=torch.cat(states)))
+    ]

@@ -13,9 +13,8 @@ from ..probing.samples import Array, Matrix, Samples
 
 MOVE = Zone(4)
 
-Player = Callable[
-    [Glyphs, bool], Sequence[int] | Array
-]  # each room's view, and whether it is the first
+# From each room's view, and whether it is an episode's first, to each room's move.
+Player = Callable[[Glyphs, Array], Sequence[int] | Array]
 
 
 class Walk(NamedTuple):
@@ -31,18 +30,17 @@ def walks(setting: Setting, seed: int, player: Player, rooms: int = 1) -> Iterat
         games = [
             stack.enter_context(closing(Room(setting, 1_000 * seed + n))) for n in range(rooms)
         ]
+        seen, starts = np.array([game.reset()[0] for game in games]), np.ones(rooms, bool)
+        steps: list[list[Any]] = [[] for _ in games]
         while True:
-            seen = np.array([game.reset()[0] for game in games])
-            going: dict[int, list[Any]] = {n: [] for n in range(rooms)}
-            moves = player(seen, True)
-            while going:
-                for n, steps in list(going.items()):
-                    steps.append((seen[n].copy(), moves[n], games[n].position))
-                    seen[n], _, over, late, facts = games[n].step(moves[n])
-                    if over or late:
-                        glyphs, made, positions = map(np.array, zip(*going.pop(n), strict=True))
-                        yield Walk(glyphs, made, positions, facts["is_success"])
-                moves = player(seen, False) if going else ()
+            for n, (game, move) in enumerate(zip(games, player(seen, starts), strict=True)):
+                steps[n].append((seen[n].copy(), move, game.position))
+                seen[n], _, over, late, facts = game.step(move)
+                starts[n] = over or late
+                if starts[n]:
+                    glyphs, moves, positions = map(np.array, zip(*steps[n], strict=True))
+                    yield Walk(glyphs, moves, positions, facts["is_success"])
+                    seen[n], steps[n] = game.reset()[0], []
 
 
 def enough(setting: Setting, endless: Iterator[Walk], samples: int) -> list[Walk]:
@@ -91,8 +89,8 @@ class Pupil:
         self._setting, self._network, self._taught = setting, network, taught
         self.winners: list[int] = []
 
-    def __call__(self, seen: Glyphs, first: bool) -> list[int]:
-        if first:
+    def __call__(self, seen: Glyphs, starts: Array) -> list[int]:
+        if starts[0]:
             self._network.reset()
             self._teacher = Sweeper(self._setting)
         lesson = {"move": MOVE.encode(self._teacher.move(seen[0]))} if self._taught else {}
