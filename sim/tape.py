@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -125,6 +127,11 @@ class Machine:
         return cls(moves)
 
 
+def _plain(cell: str) -> str:
+    """A column of digits with gaps in it may be saved as 0.0 and 1.0."""
+    return re.sub(r"^(-?\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", cell).strip())
+
+
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """The cells under the five headings, wherever those stand and whatever divides them."""
     text = read_text(path, MAX_BYTES)
@@ -139,7 +146,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             ]
             if len(columns) == len(HEADINGS):
                 for below in reader:
-                    cells = ["".join(below[n : n + 1]).strip() for n in columns]
+                    cells = [_plain("".join(below[n : n + 1])) for n in columns]
                     if any(cells) and below != row and not below[0].startswith("# "):
                         yield reader.line_num, cells
                 return

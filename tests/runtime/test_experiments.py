@@ -30,12 +30,14 @@ def test_it_runs_turing_machines_with_no_wrong_step(experiment):
 
 
 @pytest.mark.parametrize(
-    "text", [INVERTER, "\ufeff" + INVERTER.replace(",", "; ").replace("\n", "\r\n")]
+    "text", [INVERTER.replace("go,0,", "go,0.0,"), "\ufeff" + INVERTER.replace(",", "; ").replace("\n", "\r\n")]
 )
 def test_a_users_own_machine_runs(experiment, tmp_path, text):
     (tmp_path / "a.csv").write_text(text, newline="")
     rows = experiment("turing", tmp_path / "a.csv", "--tape", "01101", "--seeds", 1)
     assert (rows["a.csv: wrong steps"]["ours"], rows["a.csv: steps checked"]["ours"]) == (0, 5)
+    said = toddle("experiment", "turing", tmp_path / "a.csv", "--tape", "01101", "--out", tmp_path)
+    assert said["notes"][0].endswith("1 0 0 1 0")
 
 
 def test_a_machine_with_two_moves_for_one_case_is_refused(tmp_path):
