@@ -12,6 +12,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The whole demo takes as long as all the rest, so it starts first."""
+    items.sort(key=lambda item: item.path.name != "test_package.py")
+
+
 @pytest.fixture(scope="session")
 def tub(tmp_path_factory):
     """A made-up tub, which no test may change."""

@@ -18,7 +18,7 @@ from ..outing import Outing
 from . import convnet
 from .bench import Bench
 
-AFTER_ROUTES, DRIVEN = (1, 4, 10), 6
+AFTER_ROUTES, DRIVEN, EPOCHS = (1, 4, 10), 6, 30
 CUES = np.eye(len(Direction), dtype=np.float32)
 STANDSTILL = 0.15  # a regression never gives a throttle of exactly 0, so less than this is a stop
 
@@ -31,7 +31,7 @@ def run(bench: Bench) -> Iterator[Row]:
     for minutes, brain, frames in bench.progress("Campus", stages, len(stages)):
         with outing.drive(brain) as trip:
             ours = _per_km(trip.run())
-        net = _trained(frames, 1 if bench.quick else convnet.EPOCHS)
+        net = _trained(frames, 1 if bench.quick else EPOCHS)
         with outing.drive(brain) as trip:
             while (senses := trip.course.sense()) is not None:
                 direction = int(trip.teacher.guide(senses).impose["direction"])

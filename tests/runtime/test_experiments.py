@@ -5,6 +5,8 @@ from distributed import LocalCluster
 from support import ROOT
 from support.cli import refusal, toddle
 
+from toddle.runtime.probing import probes
+
 INVERTER = "state,read,write,move,next\ngo,0,1,R,go\ngo,1,0,R,go\n"
 
 
@@ -88,10 +90,11 @@ def test_it_learns_a_far_goal_sooner_than_q_learning(experiment):
     assert early["ours"] < early["control"]
 
 
-def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(experiment, tmp_path):
+def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(experiment, tmp_path, monkeypatch):
     from toddle.runtime.experiments.ppo import Agent
     from toddle.sim.room import Setting
 
+    monkeypatch.setattr(probes, "ROUNDS", 1)
     rows = experiment("position", "--quick")
     assert rows["random-3, DN: Y, nonlinear"]["paper"] == pytest.approx(0.597)
     assert 0 < rows["random-3, PPO: cell state, linear"]["ours"] < 1

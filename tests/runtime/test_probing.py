@@ -9,7 +9,7 @@ from scipy import sparse
 from support.cli import free_port, refusal, toddle
 from support.tubs import write_tub
 
-from toddle.runtime.probing import arrays, controls, runs
+from toddle.runtime.probing import arrays, controls, probes, runs
 from toddle.runtime.probing.samples import Samples
 from toddle.runtime.probing.study import HISTORY, MAJORITY, OURS, RAW, study
 from toddle.runtime.recording import Recording
@@ -117,7 +117,8 @@ def drive(tmp_path):
     return tmp_path / "a.brain", tmp_path / "a.mcap", tubs
 
 
-def test_a_recording_is_probed_and_its_brain_is_harmed_only_in_a_copy(drive, tmp_path):
+def test_a_recording_is_probed_and_its_brain_is_harmed_only_in_a_copy(drive, tmp_path, monkeypatch):
+    monkeypatch.setattr(probes, "ROUNDS", 1)
     brain, recording, _ = drive
     assert "steering" in refusal("probe", recording)
     before = brain.read_bytes()
