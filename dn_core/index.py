@@ -118,6 +118,6 @@ class Index:
         mixture = self._random.standard_normal((len(sample), self._rank), np.float32)
         span = np.linalg.qr(sample @ (sample.T @ mixture)).Q
         span = np.linalg.qr((sample.T @ span).astype(np.float64)).Q
-        coordinates = sample @ span
+        coordinates = (sample @ span.astype(np.float32)).astype(np.float64)
         rotation = np.linalg.eigh(coordinates.T @ coordinates).eigenvectors[:, ::-1]
         return np.ascontiguousarray((span @ rotation).T, np.float32)

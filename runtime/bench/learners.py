@@ -98,7 +98,7 @@ def _neighbours(pictures: Pictures, drives: Floats) -> Taught:
 
 
 def _linear(pictures: Pictures, drives: Floats) -> Taught:
-    model = SGDRegressor(learning_rate="constant", eta0=3e-5, shuffle=False, average=True)
+    model = SGDRegressor(learning_rate="constant", eta0=1e-3, shuffle=False, average=True)
     model.partial_fit(_views(pictures), drives[:, 0])
     return lambda later: _smoothed(model.predict(_views(later))), model.coef_.nbytes
 

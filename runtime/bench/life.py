@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 import psutil
 
+from ...sensors.retina import Retina
 from .. import loop
 from ..agent import Agent, Tick
 from ..clock import FastClock
@@ -19,17 +20,26 @@ CAPACITY, TICKS = 1_000, 20 * 3_600
 
 def run(bench: Bench) -> Iterator[Row]:
     """The first quarter is left out: in that it fills its areas and its ten lessons of undo."""
-    ticks, process = 100 if bench.quick else TICKS, psutil.Process()
-    times, memory = np.ones(ticks), np.ones(ticks)
+    ticks, process, retina = 100 if bench.quick else TICKS, psutil.Process(), Retina()
+    began, ended, memory = np.ones((3, ticks))
 
     def note(tick: Tick) -> None:
-        times[tick.number], memory[tick.number] = time.thread_time(), process.memory_info().rss
+        """A fixed piece of work is timed after each tick, since a machine's own speed drifts."""
+        ended[tick.number], memory[tick.number] = time.thread_time(), process.memory_info().rss
+        retina.see(bench.frames[0])
+        began[tick.number] = time.thread_time()
 
     logging.getLogger("toddle.dn_core").setLevel(logging.ERROR)  # being full is the point
     with kept_brain(CAPACITY, bench.folder) as brain:
         taught = lesson(bench.frames, ticks)
         loop.run(Agent(brain, ["tub"]), taught, taught, FastClock(), [note])
-    for measure, values in (("ms a tick", 1_000 * np.diff(times)), ("MB in use", memory / 1e6)):
+    spent = ended[1:] - began[:-1]
+    measures = {
+        "ms a tick": 1_000 * spent,
+        "a tick ÷ fixed work": spent / (began - ended)[1:],
+        "MB in use": memory / 1e6,
+    }
+    for measure, values in measures.items():
         _, second, _, last = (Estimate(float(np.median(it))) for it in np.array_split(values, 4))
         yield Row(
             f"an hour at capacity: {measure}, last quarter", last, None, second, "second quarter"

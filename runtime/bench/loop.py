@@ -18,7 +18,7 @@ HZ = 30
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    neurons, ticks = (1_000, HZ) if bench.quick else (100_000, 150 * HZ)
+    neurons, ticks = (1_000, HZ) if bench.quick else (100_000, 90 * HZ)
     half = len(bench.frames) // 2
     compile_kernels()
     with kept_brain(2 * neurons, bench.folder) as brain:
@@ -31,6 +31,7 @@ def run(bench: Bench) -> Iterator[Row]:
             grow(brain.network, "tub", weights[:count])
         brain.become(brain)  # so that it is next written whole
         brain.begin_lesson("bench")
+        brain.ask_for_checkpoint()
         files, clock = set(), RealClock(1 / HZ)
         taught = lesson(bench.frames[half:], ticks)
         loop.run(agent, taught, taught, clock, [lambda _: files.add(brain.path.stat().st_mtime_ns)])

@@ -38,6 +38,7 @@ class KeptBrain(Brain):
         self._unsaved = False  # the file alone is behind
         self._due = 0.0  # when to write next
         self._kept_age = 0
+        self._asked = False  # for a checkpoint
 
     @classmethod
     @contextmanager
@@ -76,6 +77,10 @@ class KeptBrain(Brain):
     def keep(self) -> None:
         if time.monotonic() >= self._due:
             self._record_learning()
+
+    def ask_for_checkpoint(self) -> None:
+        """Write the file anew at the next change, however short the journal is."""
+        self._asked = True
 
     def begin_lesson(self, source: str, time: str | None = None) -> None:
         self._record_learning()
@@ -131,10 +136,12 @@ class KeptBrain(Brain):
             saved, self._saving = self._saving, None
             saved.result()
             entries.trim()
-        elif not self._saving and entries.size > max(MIN_FOLD_BYTES, self.path.stat().st_size):
+        elif not self._saving and (
+            self._asked or entries.size > max(MIN_FOLD_BYTES, self.path.stat().st_size)
+        ):
             entries.checkpoint(name := journal.new_checkpoint())
             job = self._writer(self.path, name, self.network.whole_later())
-            self._saving = self._saver.submit(job)
+            self._saving, self._asked = self._saver.submit(job), False
 
     def _end_journal(self) -> None:
         """After this, the next write is of the whole brain."""

@@ -32,7 +32,11 @@ def test_it_runs_turing_machines_with_no_wrong_step(experiment):
 
 
 @pytest.mark.parametrize(
-    "text", [INVERTER.replace("go,0,", "go,0.0,"), "\ufeff" + INVERTER.replace(",", "; ").replace("\n", "\r\n")]
+    "text",
+    [
+        INVERTER.replace("go,0,", "go,0.0,"),
+        "\ufeff" + INVERTER.replace(",", "; ").replace("\n", "\r\n"),
+    ],
 )
 def test_a_users_own_machine_runs(experiment, tmp_path, text):
     (tmp_path / "a.csv").write_text(text, newline="")
@@ -90,7 +94,9 @@ def test_it_learns_a_far_goal_sooner_than_q_learning(experiment):
     assert early["ours"] < early["control"]
 
 
-def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(experiment, tmp_path, monkeypatch):
+def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(
+    experiment, tmp_path, monkeypatch
+):
     from toddle.runtime.experiments.ppo import Agent
     from toddle.sim.room import Setting
 
