@@ -247,13 +247,12 @@ class LivingArea:
             )
         ):
             return
-        weights, extra = table["weights"], self._extra(contest.lateral)
-        theirs = self._rules.match(
-            weights[latest], contest.pattern, self._edges, self._field_shares
-        )
-        floor = (theirs + extra[latest] if len(extra) else theirs).min()
+        extra = self._extra(contest.lateral)
+        floor = self._match_some(latest, contest.pattern, extra).min()
         if contest.best - SAME_SCENE < floor < self.genes.recruit_below:
-            ranked, matches = self._matcher.rank(weights, contest.pattern, extra, MOST_RETAUGHT)
+            ranked, matches = self._matcher.rank(
+                table["weights"], contest.pattern, extra, MOST_RETAUGHT
+            )
             table.touch(alike := ranked[matches >= floor])
             table[f"links/{zone}"][alike] = taught
 
@@ -264,7 +263,10 @@ class LivingArea:
             table[f"links/{zone}"][youngest], taught
         ):
             return np.inf
-        weights = table["weights"][youngest:]
-        match = self._rules.match(weights, contest.pattern, self._edges, self._field_shares)[0]
-        match += self._extra(contest.lateral)[youngest:].sum()
+        match = self._match_some(slice(-1, None), contest.pattern, self._extra(contest.lateral))[0]
         return float(match) if match >= self.genes.recruit_below else np.inf
+
+    def _match_some(self, rows: slice, pattern: Vector, extra: Doubles) -> Doubles:
+        weights = self.neurons["weights"][rows]
+        matches = self._rules.match(weights, pattern, self._edges, self._field_shares)
+        return matches + extra[rows] if len(extra) else matches

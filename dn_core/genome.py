@@ -87,11 +87,6 @@ class Zone:
 
     def agrees(self, response: Vector, taught: Vector) -> bool:
         """Whether a response is the answer that was taught."""
-        if self.span is None and self.winners == 1:
-            best, right = response.argmax(), taught.argmax()
-            return bool(
-                (best if response[best] > 0 else -1) == (right if taught[right] > 0 else -1)
-            )
         if self.span is None:
             return np.array_equal(self.compete(response), self.compete(taught))
         ours, theirs = self.decode(response), self.decode(taught)

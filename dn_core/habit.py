@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from . import rules
+from . import kernels
 from .genome import Genome, Vector
 from .neurons import Neurons
 
@@ -28,9 +28,5 @@ class Habit:
     def learn(self, z: Mapping[str, Vector], taught: Vector) -> None:
         before, table = np.concatenate([z[zone] for zone in self._reads]), self.neurons
         table.resize(len(before))
-        table.touch(np.arange(len(before)))
-        fired = np.flatnonzero(before > 0)
-        table["evidence"][fired] += before[fired]
-        table["links"][fired] = rules.adapt(
-            table["links"][fired], taught, before[fired] / table["evidence"][fired]
-        )
+        table.touch(rows := np.arange(len(before)))
+        kernels.link(table["links"], table["evidence"], rows, before, taught)

@@ -53,17 +53,16 @@ class Index:
         self._edges, self._shares, values = edges, shares, int(edges[-1])
         self._random = np.random.default_rng(seed)
         self._rank = RANK if values >= 2 * RANK else RANK // 2
-        self._refit_at = MIN_NEURONS if values >= MIN_VALUES else np.inf
+        self._sketched = values >= MIN_VALUES
+        self._refit_at = MIN_NEURONS if self._sketched else np.inf
         self._lengths = Table({"inverse": (np.float64, (len(shares),))}, capacity)
         layout: Layout = dict.fromkeys(Rounded._fields, (np.float32, ()))
-        self._rounded = Table(
-            layout | {"wholes": (np.int8, (values * (values >= MIN_VALUES),))}, capacity
-        )
+        layout["wholes"] = np.int8, (values if self._sketched else 0,)
+        self._rounded = Table(layout, capacity)
         self._now: Projection | None = None
         self._next: Projection | None = None
-        self.full_bytes = self._rounded.full_bytes + capacity * self._rank * 4 * (
-            values >= MIN_VALUES
-        )
+        projected_bytes = 4 * self._rank * capacity if self._sketched else 0
+        self.full_bytes = self._rounded.full_bytes + projected_bytes
 
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
@@ -78,7 +77,7 @@ class Index:
             self._refit_at = count * REFIT_GROWTH
         for start in range(0, len(changed), BLOCK):
             units = self._units(weights, block := changed[start : start + BLOCK])
-            if weights.shape[1] >= MIN_VALUES:
+            if self._sketched:
                 kernels.round_off(units, Rounded(**self._rounded.columns), block, 2**7 - 1)
             if self._now:
                 self._now.describe(units, block)

@@ -51,16 +51,14 @@ class Roamer:
         )
         self.seconds = 0.0
         self.trail: list[list[float]] = []  # after each choice: the time, a bump, east and north
-        self._bumped = False
 
     def sense(self) -> Senses:
         senses = self.robot.sense()
         assert senses.camera is not None
         self.view = senses.camera
-        return replace(senses, bump=self._bumped)
+        return replace(senses, bump=bool(self.trail and self.trail[-1][1]))
 
-    def act(self, choice: int) -> bool:
-        """Whether it bumped into something."""
+    def act(self, choice: int) -> None:
         for _ in range(TICKS):
             self._drive(STOP if choice == REST else Drive(STEERINGS[choice], THROTTLE))
             if bumped := self.robot.touching:
@@ -69,8 +67,6 @@ class Roamer:
                     self._drive(away)
                 break
         self.trail.append([self.seconds, bumped, *self.robot.pose.position_m])
-        self._bumped = bumped
-        return bumped
 
     def _drive(self, drive: Drive) -> None:
         self.robot.act(drive)

@@ -21,7 +21,7 @@ LESSON_TICKS = 1_200
 
 @contextmanager
 def kept_brain(capacity: int, folder: Path) -> Iterator[KeptBrain]:
-    """With the tub preset, and no area larger than `capacity` but its main one, which is that."""
+    """The tub preset, with this capacity in its main area and at most a tenth in the others."""
     skill = config.load("tub").skills["tub"]
     areas = {
         name: replace(it, capacity=capacity if name == "tub" else min(it.capacity, capacity // 10))

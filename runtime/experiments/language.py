@@ -1,6 +1,5 @@
 """Two languages, one word at a time, with each meaning a pattern in Z."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from ...dn_core import Area, Genome, Network, Zone
 from ...dn_core.genome import Vector
 from ...sensors import sentences
-from ...sensors.sentences import Pair
 from ...sim import bilingual
 from ...sim.bilingual import BITS, MEANING_NEURONS, MEANING_WINNERS, State
 from .findings import CONTROL, OURS, PAPER, Findings, Row, mean, panels
@@ -37,9 +35,10 @@ GENOME = Genome(
 
 class Tutor:
     def __init__(
-        self, pairs: Sequence[Pair], seed: int, count: int, *, spread: bool = True
+        self, file: Path | None, seed: int, count: int = bilingual.PAIRS, *, spread: bool = True
     ) -> None:
         random = np.random.default_rng(seed)
+        pairs = sentences.pairs(file) if file else bilingual.own_pairs()
         self.course = bilingual.course(pairs, random, count)
         self._seed, self._meanings = seed, bilingual.meaning_codes(random)
         self._codes = bilingual.word_codes(self.course, random, spread=spread)
@@ -71,9 +70,7 @@ class Tutor:
 
 
 def life(seed: int, file: Path | None, count: int, config: str | None, spread: bool) -> Result:
-    tutor = Tutor(
-        sentences.pairs(file) if file else bilingual.own_pairs(), seed, count, spread=spread
-    )
+    tutor = Tutor(file, seed, count, spread=spread)
     tutor.teach(network := newborn(GENOME, config))
     course = tutor.course
     sizes = {

@@ -8,9 +8,9 @@ import numpy as np
 from ... import config as configs
 from ...config import Config
 from ...effectors.guidance import Guidance
-from ...sensors import clips, sentences
+from ...sensors import clips
 from ...sensors.senses import Senses
-from ...sim import bilingual, voice
+from ...sim import voice
 from ...sim.campus import SUMMER_DROUGHT, Campus
 from ...sim.layout import generate
 from ..agent import Agent
@@ -42,7 +42,7 @@ def learn(
     )
     if stage == "language":
         brain.network.extend(language.GENOME)
-        _tutor(file, seed).teach(brain.network)
+        language.Tutor(file, seed).teach(brain.network)
     else:
         kind = "words" if stage in WORDS else "campus"
         brain.equip([kind], chosen if kind in chosen.skills else None)
@@ -59,7 +59,7 @@ def test(path: Path, stage: str, seed: int, routes: int, file: Path | None) -> R
     """Routes finished unaided on an unseen campus, words named, or states right at α = 0.6."""
     brain = Brain.load(path)
     if stage == "language":
-        return {"score": _tutor(file, seed).test(brain.network, 0.6, free=False)}
+        return {"score": language.Tutor(file, seed).test(brain.network, 0.6, free=False)}
     if stage in WORDS:
         return {"score": _hear(brain, stage, seed, teaching=False)}
     with Outing(_campus(stage, 4 * seed + 2), routes).drive(brain) as trip:
@@ -81,12 +81,6 @@ def crowded(seed: int, room: float) -> Result:
 def _campus(stage: str, seed: int) -> Campus:
     return (
         generate(seed) if stage == "driving" else replace(generate(seed + 2), look=SUMMER_DROUGHT)
-    )
-
-
-def _tutor(file: Path | None, seed: int) -> language.Tutor:
-    return language.Tutor(
-        sentences.pairs(file) if file else bilingual.own_pairs(), seed, bilingual.PAIRS
     )
 
 

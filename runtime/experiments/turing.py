@@ -50,7 +50,7 @@ class Controller:
             z = self.network.step({"symbol": self._pattern("write", tape.read())}).z
             move = Move(*(names[z[zone].argmax()] for zone, names in self._names.items()))
             if steps < DRAWN_STEPS:
-                history.append([tape.head, machine.symbols.index(move.write)])
+                history.append([tape.head, self._names["write"].index(move.write)])
             tape.act(move)
             wrong, steps = wrong + (move != right), steps + 1
         return wrong, steps, tape, history

@@ -1,6 +1,5 @@
 """A study as one HTML page that needs nothing beside it."""
 
-import base64
 import io
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy import sparse
 
 from ..experiments.findings import panels
-from ..report.html import drawn, render
+from ..report.html import drawn, embedded, render
 from .lesions import Outcome
 from .probes import HIDDEN
 from .samples import Array, Samples, classes
@@ -98,7 +97,7 @@ def _sheet(samples: Samples, count: int) -> str:
     colours = matplotlib.colormaps["viridis"](np.linspace(0, 1, 255), bytes=True)[:, :3]
     sheet.putpalette([*colours.ravel().tolist(), 238, 241, 244])
     sheet.save(file := io.BytesIO(), "png")
-    return f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return embedded(file.getvalue(), "png")
 
 
 def _binned(values: Array) -> Array:

@@ -21,5 +21,5 @@ def drawn(figure: Figure, *, lossless: bool = False) -> str:
     return embedded(file.getvalue())
 
 
-def embedded(webp: bytes) -> str:
-    return f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
+def embedded(picture: bytes, kind: str = "webp") -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"

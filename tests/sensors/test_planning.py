@@ -71,9 +71,9 @@ def test_a_noisy_track_is_a_route_with_only_its_real_turns(tmp_path):
     ("name", "start", "goal", "crow_m"),
     [
         ("helsinki.osm.pbf", "60.1699,24.9384", "60.1674,24.9519", 800),
-        ("village.osm", "48.1356,10.069799", "48.1363799,10.0702067", 92),
+        ("village.osm", "48.135126,10.070672", "48.1363799,10.0702067", 144),
         ("west-oakland.osm.bz2", "37.8065,-122.3020", "37.8080,-122.2990", 300),
     ],
 )
 def test_real_maps(shared, name, start, goal, crow_m):
-    assert 0.9 * crow_m < route(shared / "maps" / name, start, goal)["metres"] < 1.8 * crow_m
+    assert 0.9 * crow_m < route(shared / "maps" / name, start, goal)["metres"] < 1.7 * crow_m
