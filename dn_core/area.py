@@ -18,7 +18,7 @@ from .rules import Ids, Rules
 from .table import Arrays, Layout
 
 PERFECT = 1 - 1e-6  # a match that no newborn could beat
-INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far below the best they may match
+INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far their matches may fall short
 MOST_RETAUGHT = 1_000  # in one step
 
 
@@ -248,8 +248,10 @@ class LivingArea:
         ):
             return
         extra = self._extra(contest.lateral)
-        floor = self._match_some(latest, contest.pattern, extra).min()
-        if contest.best - SAME_SCENE < floor < self.genes.recruit_below:
+        theirs = self._match_some(latest, contest.pattern, extra)
+        # An elder has averaged its noise away, so a newborn matches only as its square.
+        floor, due = theirs.min(), max(theirs.max(), contest.best**2)
+        if due - SAME_SCENE < floor < self.genes.recruit_below:
             ranked, matches = self._matcher.rank(
                 table["weights"], contest.pattern, extra, MOST_RETAUGHT
             )

@@ -135,16 +135,22 @@ def test_an_unbroken_stretch_is_one_lesson_and_undo_waits_for_the_tick(bench):
     assert bench.brain.digest() == digest
 
 
-@pytest.mark.parametrize("noisy", [False, True])
-def test_a_second_of_correction_overrules_minutes_of_habit(bench, noisy):
+@pytest.mark.parametrize("pictures", [50, 2_000])
+def test_a_second_of_correction_overrules_minutes_of_habit(bench, pictures):
     for seed in range(2_000):
         bench.do("teach", values={"steering": -0.8, "throttle": 0.3})
-        bench.tick(camera=frame(0, 100 + seed * noisy))
-    for seed in range(50, 80):
+        bench.tick(camera=frame(0, seed % pictures))
+    for seed in range(pictures, pictures + 30):
         bench.do("teach", values={"steering": 0.8, "throttle": 0.3})
-        bench.tick(camera=frame(0, seed if noisy else 100))
+        bench.tick(camera=frame(0, seed))
     bench.do("release")
-    assert bench.tick(5, camera=frame(0, 99 if noisy else 100)).steering > 0.6
+    assert bench.tick(5, camera=frame(0, pictures + 49)).steering > 0.6
+
+
+def test_it_does_so_in_a_scene_with_no_noise_too(bench):
+    bench.drive(2_000, {"steering": -0.8, "throttle": 0.3})
+    bench.drive(30, {"steering": 0.8, "throttle": 0.3})
+    assert bench.tick(5).steering > 0.6
 
 
 def test_taught_words_command_the_robot_but_never_lift_a_teachers_stop(bench):
