@@ -1,6 +1,5 @@
 """An hour of teaching at 20 Hz, nearly all of it at capacity: does memory or the tick grow?"""
 
-import logging
 import time
 from collections.abc import Iterator
 
@@ -29,7 +28,6 @@ def run(bench: Bench) -> Iterator[Row]:
         retina.see(bench.frames[0])
         began[tick.number] = time.thread_time()
 
-    logging.getLogger("toddle.dn_core").setLevel(logging.ERROR)  # being full is the point
     with kept_brain(CAPACITY, bench.folder) as brain:
         taught = lesson(bench.frames, ticks)
         loop.run(Agent(brain, ["tub"]), taught, taught, FastClock(), [note])
