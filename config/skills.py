@@ -9,6 +9,7 @@ from ..effectors.dodge import Dodge
 from ..effectors.drive import Drive
 from ..sensors import body
 from ..sensors.cochlea import Cochlea
+from ..sensors.contours import Contours
 from ..sensors.fovea import Fovea
 from ..sensors.retina import Retina
 from ..sensors.route import Direction
@@ -42,6 +43,7 @@ class Driving(Skill):
 
     retina: Retina = field(default_factory=Retina)
     gist: Retina = field(default_factory=lambda: Retina(width=12, height=9, luminance=0.15))
+    contours: Contours | None = None
     windows: Windows | None = None  # with these it has attention
     smoothing: float = 0.0  # the share of the last tick's steering that is kept
     # By area: a best match below this share of its usual one makes the scene strange.
@@ -51,9 +53,10 @@ class Driving(Skill):
         if not 0 <= self.smoothing < 1:
             raise ValueError("smoothing runs from 0 to below 1")
         for area, share in self.doubt.items():
-            if area not in self.y or len(self.y[area].reads) > 1 or not 0 <= share <= 1:
+            genes = self.y.get(area)
+            if not genes or genes.reads.keys() & (self.z | self.y).keys() or not 0 <= share <= 1:
                 raise ValueError(
-                    f"doubt.{area} must name an area that reads one port, and be 0 to 1"
+                    f"doubt.{area} must name an area that reads only ports, and be 0 to 1"
                 )
         for action in Drive._fields:
             self._need(action, continuous=True)
@@ -65,10 +68,16 @@ class Driving(Skill):
                 raise ValueError(f"attention needs zones of these sizes: {sizes}")
 
     @property
+    def eyes(self) -> dict[str, Retina | Contours]:
+        """The senses that take in the whole picture."""
+        eyes = {"view": self.retina, "gist": self.gist, "contours": self.contours}
+        return {sense: eye for sense, eye in eyes.items() if eye}
+
+    @property
     def senses(self) -> dict[str, int]:
         local = {"windows": self.windows.size} if self.windows else {}
         ahead = {"glimpse": self.gist.size, "body": body.SIZE}
-        return {"view": self.retina.size, "gist": self.gist.size, **ahead, **local}
+        return {sense: eye.size for sense, eye in self.eyes.items()} | ahead | local
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ class Driver:
         )
         if guidance.practice and guidance.top_speed and not (taught or strange):
             # Not the gist, or scene by scene it would talk itself into any place.
-            pupil.practise({f"{kind}_view": x[f"{kind}_view"]})
+            pupil.practise({port: it for port, it in seen.items() if port != f"{kind}_gist"})
         path = self._last._replace(throttle=0.0) if strange else self._last
         drive = dodged(path, dodge, self._steering)
         self._steering = drive.steering
@@ -96,8 +96,7 @@ class Driver:
         )
 
     def _see(self, camera: Image) -> dict[str, Vector]:
-        retinas = {"view": self._skill.retina, "gist": self._skill.gist}
-        return {f"{self._kind}_{sense}": retina.see(camera) for sense, retina in retinas.items()}
+        return {f"{self._kind}_{sense}": eye.see(camera) for sense, eye in self._skill.eyes.items()}
 
     def _learn_mirrored(self, camera: Image, taught: dict[str, Value], guidance: Guidance) -> None:
         if "direction" in guidance.impose:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...dn_core import Network
-from ...dn_core.genome import Vector
 
 TRIED, AMONG = 256, 4_096  # neurons, at most
 APART = 0.1  # of the area's life
@@ -27,23 +26,25 @@ class Familiarity:
     def _usual_match(self, network: Network, area: str) -> float:
         then, usual = self._usual.get(area, (0, YOUNG_MATCH))
         if not then <= (now := network.neurons[area]) <= then * REVIEW_GROWTH:
-            (port,) = network.genome.y[area].reads
-            usual = usual_match(network.weights(area, port))
+            usual = usual_match(network, area)
             self._usual[area] = now, usual
         return usual
 
 
-def usual_match(weights: Vector) -> float:
+def usual_match(network: Network, area: str) -> float:
     """The match that 95% of memories have to their best among those born at another time.
 
     Neighbours in time are nearly the same picture, so they would promise too much.
     """
-    if len(weights) < YOUNG:
+    if (neurons := network.neurons[area]) < YOUNG:
         return YOUNG_MATCH
-    among = weights[:: -(-len(weights) // AMONG)]
-    units = among / np.maximum(np.linalg.norm(among, axis=1, keepdims=True), 1e-12)
-    order = np.arange(len(units))
-    tried = order[:: -(-len(units) // TRIED)]
-    matches = units[tried] @ units.T
-    matches[abs(tried[:, None] - order) <= APART * len(units)] = 0
+    stride, reads = -(-neurons // AMONG), network.genome.y[area].reads
+    order = np.arange(-(-neurons // stride))
+    tried = order[:: -(-len(order) // TRIED)]
+    matches = np.zeros((len(tried), len(order)), np.float32)
+    for port, weight in reads.items():
+        among = network.weights(area, port)[::stride]
+        units = among / np.maximum(np.linalg.norm(among, axis=1, keepdims=True), 1e-12)
+        matches += weight / sum(reads.values()) * (units[tried] @ units.T)
+    matches[abs(tried[:, None] - order) <= APART * len(order)] = 0
     return float(np.quantile(matches.max(axis=1), 0.05))
