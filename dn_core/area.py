@@ -133,17 +133,22 @@ class LivingArea:
         # A newborn is no special case: at age 1 its learning rate is 1, so it copies the input.
         table, learners = self.neurons, firing.neurons
         table.touch(learners)
-        table["age"][learners] += 1
-        ages, weights = table["age"][learners], table["weights"]
-        rates = np.minimum((1 + arousal) * firing.rates * self._rules.learning_rate(ages), 1)
+        ages, weights, pattern = table["age"], table["weights"], contest.pattern
+        ages[learners] += 1
         if "deviation" in table.columns:
             table["deviation"][learners] = rules.deviate(
-                table["deviation"][learners], weights[learners], contest.pattern, ages, firing.rates
+                table["deviation"][learners],
+                weights[learners],
+                pattern,
+                ages[learners],
+                firing.rates,
             )
-        if self._rules.adapt is rules.adapt:
-            kernels.adapt(weights, learners, contest.pattern, rates)
+        eager = (1 + arousal) * firing.rates
+        if self._rules.adapt is rules.adapt and self._rules.learning_rate is rules.learning_rate:
+            rates = kernels.learn(weights, ages, learners, pattern, eager)
         else:
-            weights[learners] = self._rules.adapt(weights[learners], contest.pattern, rates)
+            rates = np.minimum(eager * self._rules.learning_rate(ages[learners]), 1)
+            weights[learners] = self._rules.adapt(weights[learners], pattern, rates)
         self._reindex(learners)
         for source, field in self._lateral.items():
             for neuron, rate in zip(learners, rates, strict=True):

@@ -81,18 +81,22 @@ class Zone:
     def compete(self, response: Vector) -> Vector:
         """1 for the strongest neurons, else 0. A neuron with no response never wins."""
         pattern = np.zeros(self.size, np.float32)
-        strongest = (-response).argsort(kind="stable")[: self.winners]
-        pattern[strongest] = response[strongest] > 0
+        for winner in self._winners(response):
+            pattern[winner] = 1
         return pattern
 
     def agrees(self, response: Vector, taught: Vector) -> bool:
         """Whether a response is the answer that was taught."""
         if self.span is None:
-            return np.array_equal(self.compete(response), self.compete(taught))
+            return self._winners(response) == self._winners(taught)
         ours, theirs = self.decode(response), self.decode(taught)
         if ours is None or theirs is None:
             return ours is theirs
         return abs(ours - theirs) <= self.tolerance
+
+    def _winners(self, response: Vector) -> set[int]:
+        strongest = (-response).argsort(kind="stable")[: self.winners]
+        return {neuron for neuron in strongest.tolist() if response[neuron] > 0}
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,11 @@ class Projection:
     """Neurons' principal coordinates, for as many of the eldest as it has reached."""
 
     def __init__(self, basis: Vector, capacity: int) -> None:
-        shapes = (COARSE, LANES), (LANES,), (LANES, len(basis) - COARSE), (LANES,)
         layout: Layout = {
-            n: (np.float32, s) for n, s in zip(Projected._fields, shapes, strict=True)
+            "coarse": (np.int16, (COARSE, LANES)),
+            "coarse_rest": (np.float32, (LANES,)),
+            "fine": (np.int16, (LANES, len(basis) - COARSE)),
+            "fine_rest": (np.float32, (LANES,)),
         }
         self.basis, self.count = basis, 0
         self._blocks = Table(layout, -(-capacity // LANES))
@@ -46,7 +48,8 @@ class Index:
 
     The weights are the truth. The index is rebuilt from them, is never stored, and changes how
     fast an answer comes but never the answer. As the area grows, a new projection is made a
-    block at each step, so that no step has to wait for all of it.
+    block at each step, so that no step has to wait for all of it. Neurons that are born or change
+    wait to be projected until there is a block of them, which costs far less than one by one.
     """
 
     def __init__(self, edges: Ids, shares: Doubles, capacity: int, seed: int) -> None:
@@ -61,31 +64,32 @@ class Index:
         self._rounded = Table(layout, capacity)
         self._now: Projection | None = None
         self._next: Projection | None = None
-        projected_bytes = 4 * self._rank * capacity if self._sketched else 0
+        self._waiting: set[int] = set()
+        projected_bytes = 2 * self._rank * capacity if self._sketched else 0
         self.full_bytes = self._rounded.full_bytes + projected_bytes
 
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
-        count = len(weights)
-        if count != self._lengths.count:
+        count, before = len(weights), self._lengths.count
+        if count != before:
             self._lengths.resize(count)
             self._rounded.resize(count)
             if self._now:
                 self._now.resize(count)
+        rounded = Rounded(*self._rounded.columns.values())
+        kernels.round_off(
+            weights, changed, self._edges, self._shares, self._lengths["inverse"], rounded
+        )
         if count >= self._refit_at:
             self._next = Projection(self._principal_directions(weights), self._lengths.capacity)
             self._refit_at = count * REFIT_GROWTH
-        for start in range(0, len(changed), BLOCK):
-            units = self._units(weights, block := changed[start : start + BLOCK])
-            if self._sketched:
-                kernels.round_off(units, Rounded(**self._rounded.columns), block, 2**7 - 1)
-            if self._now:
-                self._now.describe(units, block)
-            if self._next:
-                reached = block < self._next.count
-                self._next.describe(units[reached], block[reached])
-        for _ in range(0, max(len(changed), 1) if self._now else count, BLOCK):
-            self._advance(weights)
+        if self._now:
+            self._waiting.update(changed.tolist())
+            if count < before or self._next or len(self._waiting) >= BLOCK:
+                self._project_waiting(weights)
+        if self._next:
+            for _ in range(0, max(len(changed), 1) if self._now else count, BLOCK):
+                self._advance(weights)
 
     def rank(
         self, weights: Vector, pattern: Vector, extra: Doubles, count: int
@@ -94,8 +98,18 @@ class Index:
         task = self._edges, self._shares, pattern, extra, min(count, len(weights))
         if not self._now:
             return kernels.scan(weights, self._lengths["inverse"], *task)
-        sketch = self._now.arrays, Rounded(**self._rounded.columns)
+        waiting = np.fromiter(self._waiting, np.int64, len(self._waiting))
+        sketch = self._now.arrays, Rounded(*self._rounded.columns.values()), waiting
         return kernels.search(weights, self._lengths["inverse"], *task, self._now.basis, *sketch)
+
+    def _project_waiting(self, weights: Vector) -> None:
+        rows = np.array([row for row in self._waiting if row < len(weights)], np.int64)
+        self._waiting.clear()
+        for start in range(0, len(rows), BLOCK):
+            units = self._units(weights, block := rows[start : start + BLOCK])
+            for projection in filter(None, (self._now, self._next)):
+                reached = block < projection.count
+                projection.describe(units[reached], block[reached])
 
     def _advance(self, weights: Vector) -> None:
         """Take the next projection one block further. Once it is whole, it is the one in use."""
@@ -108,7 +122,7 @@ class Index:
                 self._now, self._next = self._next, None
 
     def _units(self, weights: Vector, rows: Ids) -> Vector:
-        return kernels.units(weights, rows, self._edges, self._shares, self._lengths["inverse"])
+        return kernels.units(weights, rows, self._edges, self._shares)
 
     def _principal_directions(self, weights: Vector) -> Vector:
         """An orthonormal basis, most energy first, by randomised subspace iteration."""

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping
 from numbers import Real
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .genome import Genome, Vector
 
@@ -26,16 +26,22 @@ def checked(given: Signals, genome: Genome, kind: Literal["X port", "Z zone"]) -
         if name not in known:
             raise InputError(f"there is no {kind} {name!r}; this network has {list(known)}")
         try:
-            with np.errstate(over="ignore"):
-                vector = np.asarray(values).astype(np.float32, casting="same_kind")
+            vector = _as_float32(np.asarray(values))
         except (TypeError, ValueError) as error:
             raise InputError(f"{kind} {name!r} takes a vector of real numbers") from error
         if vector.shape != (size := genome.size(name),):
             raise InputError(f"{kind} {name!r} takes {size} values, not shape {vector.shape}")
-        if not np.isfinite(vector).all():
+        if np.count_nonzero(np.isfinite(vector)) < size:
             raise InputError(f"{kind} {name!r} was given NaN, or a value too large for float32")
         vectors[name] = vector
     return vectors
+
+
+def _as_float32(array: NDArray[Any]) -> Vector:
+    if array.dtype == np.float32:
+        return array.copy()
+    with np.errstate(over="ignore"):
+        return array.astype(np.float32, casting="same_kind")
 
 
 def level(name: str, value: object) -> float:

@@ -17,18 +17,20 @@ Doubles = NDArray[np.float64]
 # Sums may be reordered so that they vectorise, but infinities keep their meaning.
 kernel = njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
 
-# Far above float32's rounding in a sketch, so that a bound is never below the true match.
-SLACK = 1e-4
-
-
 COARSE = 32  # the coordinates that the first pass reads
 LANES = 64  # neurons whose coarse coordinates lie side by side, to be summed in one go
+ONE = 32_000  # what a coordinate of 1 is stored as
+
+# So that a bound is never below the true match: one is far above float32's rounding in a sum,
+# and the other adds the most that rounding 128 coordinates can lose, √128 / 2 / ONE.
+SLACK = 1e-4
+MARGIN = SLACK + 1.8e-4
 
 
 class Rounded(NamedTuple):
     """Vectors in whole numbers, one row each."""
 
-    wholes: NDArray[np.signedinteger]
+    wholes: NDArray[np.int8]
     step: Vector  # what 1 stands for
     error: Vector  # the length of what rounding lost
 
@@ -36,9 +38,9 @@ class Rounded(NamedTuple):
 class Projected(NamedTuple):
     """Vectors in an orthonormal basis, one row each but for `coarse`."""
 
-    coarse: Vector  # the first coordinates, as (n / LANES, COARSE, LANES)
+    coarse: NDArray[np.int16]  # the first coordinates, as (n / LANES, COARSE, LANES)
     coarse_rest: Vector  # the length that they leave out
-    fine: Vector  # the next coordinates
+    fine: NDArray[np.int16]  # the next coordinates
     fine_rest: Vector
 
 
@@ -52,57 +54,39 @@ def inverse_lengths(vectors: Vector, edges: Ids) -> Doubles:
 
 
 @kernel
-def units(vectors: Vector, rows: Ids, edges: Ids, shares: Doubles, inverse: Doubles) -> Vector:
-    """Some rows, scaled so that the plain dot product of two is their match.
-
-    Their inverse lengths are brought up to date on the way.
-    """
-    scaled = np.empty((len(rows), vectors.shape[1]), np.float32)
+def units(vectors: Vector, rows: Ids, edges: Ids, shares: Doubles) -> Vector:
+    """Some rows, scaled so that the plain dot product of two is their match."""
+    scaled, inverse = np.empty((len(rows), vectors.shape[1]), np.float32), np.empty(len(shares))
     for i, row in enumerate(rows):
-        _measure(vectors[row], edges, inverse[row])
-        _scale(vectors[row], edges, inverse[row] * np.sqrt(shares), scaled[i])
+        _measure(vectors[row], edges, inverse)
+        _scale(vectors[row], edges, inverse * np.sqrt(shares), scaled[i])
     return scaled
 
 
 @kernel
-def round_off(units: Vector, into: Rounded, rows: Ids, levels: int) -> None:
-    """To whole numbers up to `levels`, in the given rows."""
-    for i, row in enumerate(rows):
-        unit, wholes, error = units[i], into.wholes[row], np.float32(0)
-        # Without its sign, a float sorts as its bits do, and a maximum of integers vectorises.
-        bits, largest = unit.view(np.int32), np.int32(0)
-        for j in range(len(bits)):
-            largest = max(largest, np.int32(bits[j] & 0x7FFFFFFF))
-        step = np.float32(np.maximum(np.int32(largest).view(np.float32), SLACK) / levels)
-        scale = np.float32(1) / step
-        for j in range(len(unit)):
-            whole = np.rint(unit[j] * scale)
-            wholes[j] = np.int32(whole)
-            error += (unit[j] - whole * step) ** 2
-        into.step[row], into.error[row] = step, np.sqrt(error)
+def round_off(
+    weights: Vector, rows: Ids, edges: Ids, shares: Doubles, inverse: Doubles, into: Rounded
+) -> None:
+    """Bring some rows' inverse lengths up to date, and their int8 copies if `into` has room."""
+    unit, roots = np.empty(weights.shape[1], np.float32), np.sqrt(shares)
+    for row in rows:
+        _measure(weights[row], edges, inverse[row])
+        if into.wholes.shape[1]:
+            _scale(weights[row], edges, inverse[row] * roots, unit)
+            into.step[row], into.error[row] = _round(unit, into.wholes[row], 2**7 - 1)
 
 
 @kernel
 def project(units: Vector, basis: Vector, into: Projected, rows: Ids) -> None:
     """Vectors of length 1 or less, into the given rows.  (n, d), (r, d)"""
-    coordinates = np.empty((len(units), len(basis)), np.float32)
-    for j in range(0, len(basis), 4):  # four at a time, so that each value is loaded once for all
-        a, b, c, d = basis[j], basis[j + 1], basis[j + 2], basis[j + 3]
-        for i in range(len(units)):
-            unit = units[i]
-            on_a = on_b = on_c = on_d = np.float32(0)
-            for n in range(len(unit)):
-                on_a += unit[n] * a[n]
-                on_b += unit[n] * b[n]
-                on_c += unit[n] * c[n]
-                on_d += unit[n] * d[n]
-            coordinates[i, j], coordinates[i, j + 1] = on_a, on_b
-            coordinates[i, j + 2], coordinates[i, j + 3] = on_c, on_d
-    for i, row in enumerate(rows):
-        coarse, fine = coordinates[i, :COARSE], coordinates[i, COARSE:]
-        rest = np.float64(_dot(units[i], units[i])) + SLACK - _dot(coarse, coarse)
-        into.coarse[row // LANES, :, row % LANES], into.coarse_rest[row] = coarse, np.sqrt(rest)
-        into.fine[row], into.fine_rest[row] = fine, np.sqrt(rest - _dot(fine, fine))
+    for i, coordinates in enumerate(_coordinates(units, basis)):
+        row = rows[i]
+        coarse, fine = into.coarse[row // LANES, :, row % LANES], into.fine[row]
+        for j in range(COARSE):
+            coarse[j] = np.rint(coordinates[j] * ONE)
+        for j in range(len(fine)):
+            fine[j] = np.rint(coordinates[COARSE + j] * ONE)
+        into.coarse_rest[row], into.fine_rest[row] = _rests(units[i], coordinates)
 
 
 @kernel
@@ -112,6 +96,17 @@ def adapt(table: Vector, rows: Ids, pattern: Vector, rates: Doubles) -> None:
         weights, rate = table[row], rates[i]
         for j in range(len(weights)):
             weights[j] += rate * (np.float64(pattern[j]) - weights[j])
+
+
+@kernel
+def learn(table: Vector, ages: Ids, rows: Ids, pattern: Vector, firing: Vector) -> Doubles:
+    """`adapt`, at `rules.learning_rate` times each row's firing. Returns those rates."""
+    rates = np.empty(len(rows))
+    for i, age in enumerate(ages[rows]):
+        amnesia = min(max(age - 20, 0) * (2 / 180), 2) + max(age - 200, 0) / 2_000
+        rates[i] = min(firing[i] * ((1 + amnesia) / age), 1)
+    adapt(table, rows, pattern, rates)
+    return rates
 
 
 @kernel
@@ -236,6 +231,7 @@ def search(
     basis: Vector,
     projected: Projected,
     rounded: Rounded,
+    waiting: Ids,
 ) -> tuple[Ids, Vector]:
     """What `scan` returns, scoring in full only the neurons that can still win.
 
@@ -244,14 +240,29 @@ def search(
         u·v ≤ (u·v over the coordinates seen) + |u's rest| |v's rest|
         u·v ≤ (u·v rounded) + u's error + v's error + their product
 
+    Neurons that are `waiting` to be projected have only the second.
     The bounds only decide what to skip. Every match returned comes from the raw weights.
     """
     query, extra = _query(inverse, edges, shares, pattern, lateral)
-    v, whole_v = _sketch(pattern, edges, shares, basis)
-    fine, wholes = v.fine[0], whole_v.wholes[0]
-    estimate = _coarse_dots(projected.coarse, v.coarse.ravel())[: len(weights)]
+    unit = units(pattern.reshape(1, -1), np.zeros(1, np.int64), edges, shares)
+    coordinates, wholes = _coordinates(unit, basis)[0], np.empty(len(pattern), np.int16)
+    coarse_rest, fine_rest = _rests(unit[0], coordinates)
+    # As fine as int16 allows, unless a product with an int8 row could overflow int32.
+    step, error = _round(unit[0], wholes, min(2**15 - 1, 2**24 // len(pattern)))
+    coordinates /= ONE
+    fine = coordinates[COARSE:]
+
+    def rounded_bound(i: int) -> float:
+        near = _whole_dot(rounded.wholes[i], wholes) * rounded.step[i] * step
+        return float(
+            near + (1 + rounded.error[i]) * (1 + error) - 1 + (extra[i] if len(extra) else 0)
+        )
+
+    estimate = _coarse_dots(projected.coarse, coordinates)[: len(weights)]
     for i in range(len(extra)):
         estimate[i] += extra[i]
+    for i in waiting:
+        estimate[i] = rounded_bound(i)
     likely, estimates = _empty_ranking(min(2 * count, len(weights)))
     least = estimates[-1]
     for i in range(len(weights)):
@@ -264,38 +275,39 @@ def search(
     for i in likely:
         _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
         estimate[i] = -np.inf
+    for i in waiting:
+        if estimate[i] >= matches[-1] - MARGIN:
+            _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
+        estimate[i] = -np.inf
 
     # Each pass lists its survivors, with no branch, so that the next can fetch ahead.
-    left, kept, bar = np.empty(len(weights), np.int32), 0, np.float32(matches[-1] - SLACK)
-    coarse_rest, its_rest = projected.coarse_rest, v.coarse_rest[0]
+    left, kept, bar = np.empty(len(weights), np.int32), 0, np.float32(matches[-1] - MARGIN)
+    rests = projected.coarse_rest
     for i in range(len(weights)):
         left[np.uint64(kept)] = i
-        kept += estimate[i] + coarse_rest[i] * its_rest >= bar
+        kept += estimate[i] + rests[i] * coarse_rest >= bar
     left, kept = left[:kept], 0
     for n in range(len(left)):
         i = int(left[n])
-        estimate[i] += _dot(projected.fine[i], fine) + projected.fine_rest[i] * v.fine_rest[0]
+        estimate[i] += _dot(projected.fine[i], fine) + projected.fine_rest[i] * fine_rest
         left[kept] = i
         kept += estimate[i] >= bar
     for n in range(kept):
-        i, bar = int(left[n]), matches[-1] - SLACK
-        if estimate[i] >= bar:
-            near = _whole_dot(rounded.wholes[i], wholes) * rounded.step[i] * whole_v.step[0]
-            near += (1 + rounded.error[i]) * (1 + whole_v.error[0]) - 1
-            if near + (extra[i] if len(extra) else 0) >= bar:
-                _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
+        i, bar = int(left[n]), matches[-1] - MARGIN
+        if estimate[i] >= bar and rounded_bound(i) >= bar:
+            _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
     return best, matches
 
 
 @kernel
-def _coarse_dots(blocks: Vector, coarse: Vector) -> Vector:
+def _coarse_dots(blocks: NDArray[np.int16], coarse: Vector) -> Vector:
     dots = np.empty((len(blocks), LANES), np.float32)
     for b in range(len(blocks)):
         block, into = blocks[b], dots[b]
         for i in range(block.shape[1]):
             total = np.float32(0)
             for j in range(COARSE):
-                total += block[j, i] * coarse[j]
+                total += np.float32(block[j, i]) * coarse[j]
             into[i] = total
     return dots.ravel()
 
@@ -316,21 +328,49 @@ def _query(
 
 
 @kernel
-def _sketch(
-    pattern: Vector, edges: Ids, shares: Doubles, basis: Vector
-) -> tuple[Projected, Rounded]:
-    first, one = np.zeros(1, np.int64), np.empty((4, 1), np.float32)
-    unit = units(pattern.reshape(1, -1), first, edges, shares, np.empty((1, len(shares))))
-    coarse, fine = (
-        np.empty((1, COARSE, 1), np.float32),
-        np.empty((1, len(basis) - COARSE), np.float32),
-    )
-    projected = Projected(coarse, one[0], fine, one[1])
-    rounded = Rounded(np.empty(unit.shape, np.int16), one[2], one[3])
-    project(unit, basis, projected, first)
-    # As fine as int16 allows, unless a product with an int8 row could overflow int32.
-    round_off(unit, rounded, first, min(2**15 - 1, 2**24 // len(pattern)))
-    return projected, rounded
+def _coordinates(units: Vector, basis: Vector) -> Vector:
+    """units · basisᵀ, two by four at a time, so that each value that is loaded serves several."""
+    coordinates = np.empty((len(units), len(basis)), np.float32)
+    for j in range(0, len(basis), 4):
+        a, b, c, d = basis[j], basis[j + 1], basis[j + 2], basis[j + 3]
+        for first in range(0, len(units), 2):
+            second = min(first + 1, len(units) - 1)
+            u, v = units[first], units[second]
+            ua = ub = uc = ud = va = vb = vc = vd = np.float32(0)
+            for n in range(len(u)):
+                ua, va = ua + u[n] * a[n], va + v[n] * a[n]
+                ub, vb = ub + u[n] * b[n], vb + v[n] * b[n]
+                uc, vc = uc + u[n] * c[n], vc + v[n] * c[n]
+                ud, vd = ud + u[n] * d[n], vd + v[n] * d[n]
+            coordinates[first, j : j + 4] = ua, ub, uc, ud
+            coordinates[second, j : j + 4] = va, vb, vc, vd
+    return coordinates
+
+
+@kernel
+def _rests(unit: Vector, coordinates: Vector) -> tuple[np.float32, np.float32]:
+    """The length that the coarse coordinates leave out, and that all of them do."""
+    coarse, fine = coordinates[:COARSE], coordinates[COARSE:]
+    rest = np.float64(_dot(unit, unit)) + SLACK - _dot(coarse, coarse)
+    return np.float32(np.sqrt(rest)), np.float32(np.sqrt(rest - _dot(fine, fine)))
+
+
+@kernel
+def _round(
+    unit: Vector, wholes: NDArray[np.signedinteger], levels: int
+) -> tuple[np.float32, np.float32]:
+    """To whole numbers up to `levels`. Returns what 1 stands for, and the length that was lost."""
+    # Without its sign, a float sorts as its bits do, and a maximum of integers vectorises.
+    bits, largest = unit.view(np.int32), np.int32(0)
+    for j in range(len(bits)):
+        largest = max(largest, np.int32(bits[j] & 0x7FFFFFFF))
+    step = np.float32(np.maximum(np.int32(largest).view(np.float32), SLACK) / levels)
+    scale, error = np.float32(1) / step, np.float32(0)
+    for j in range(len(unit)):
+        whole = np.rint(unit[j] * scale)
+        wholes[j] = np.int32(whole)
+        error += (unit[j] - whole * step) ** 2
+    return step, np.sqrt(error)
 
 
 @kernel
@@ -369,10 +409,10 @@ def _match(
 
 
 @kernel
-def _dot(a: Vector, b: Vector) -> np.float32:
+def _dot(a: NDArray[np.number], b: Vector) -> np.float32:
     total = np.float32(0)
     for j in range(len(a)):
-        total += a[j] * b[j]
+        total += np.float32(a[j]) * b[j]
     return total
 
 

@@ -46,9 +46,9 @@ class Contours:
         if not (busy := patches.mean(axis=2)).any():
             return np.zeros(self.size, np.float32)
         # Each patch is judged beside its surround, so that a lamp does not outweigh the track.
-        patches /= (cv2.GaussianBlur(busy, (0, 0), SURROUND) + busy.mean() / 2)[..., None]
+        surround = cv2.GaussianBlur(busy, (0, 0), SURROUND) + busy.mean() / 2
         across, down = POOLING * np.divide(PATCHES, shape := (self.width, self.height))
-        pooled = cv2.GaussianBlur(patches, (0, 0), across, sigmaY=down)
+        pooled = cv2.GaussianBlur(patches / surround[..., None], (0, 0), across, sigmaY=down)
         cells = np.sqrt(cv2.resize(pooled, shape, interpolation=cv2.INTER_AREA))
         cells -= (cells.mean(axis=2, keepdims=True) + cells.mean()) / 2
         return np.asarray(cells.ravel(), np.float32)

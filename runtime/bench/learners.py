@@ -1,6 +1,6 @@
 """Four learners, each taught the first 70% of a tub and tested on the rest.
 
-Decoding the pictures is left out of every time. The two simple peers get Toddle's retina and its
+Decoding the pictures is left out of every time. The two simple peers get Toddle's senses and its
 smoothing.
 """
 
@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from sklearn.linear_model import SGDRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
-from ... import config
-from ...config import Driving
 from ...dn_core.network import compile_kernels
 from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance
@@ -27,11 +25,12 @@ from ..pilot import Pilot
 from . import convnet
 from .bench import Bench
 from .convnet import Floats
+from .lessons import tub_fields, tub_skill
 
 Pictures = NDArray[np.uint8]
 Taught = tuple[Callable[[Pictures], Floats], int]  # how it steers, and the bytes that it keeps
 
-TAUGHT_SHARE, NEIGHBOURS = 0.7, 24
+TAUGHT_SHARE, NEIGHBOURS = 0.7, 32
 
 
 def run(bench: Bench) -> Iterator[Row]:
@@ -98,21 +97,24 @@ def _neighbours(pictures: Pictures, drives: Floats) -> Taught:
 
 
 def _linear(pictures: Pictures, drives: Floats) -> Taught:
-    model = SGDRegressor(learning_rate="constant", eta0=1e-3, shuffle=False, average=True)
+    model = SGDRegressor(learning_rate="constant", eta0=0.1, shuffle=False, average=True)
     model.partial_fit(_views(pictures), drives[:, 0])
     return lambda later: _smoothed(model.predict(_views(later))), model.coef_.nbytes
 
 
-def _skill() -> Driving:
-    skill = config.load("tub").tub
-    assert skill
-    return skill
-
-
 def _views(pictures: Pictures) -> Floats:
-    return np.array([*map(_skill().retina.see, pictures)])
+    """Scaled so that the cosine of two is Toddle's match."""
+    reads = tub_skill().y["tub"].reads
+
+    def view(picture: Pictures) -> Floats:
+        fields = tub_fields(picture).items()
+        return np.hstack(
+            [reads[port] ** 0.5 * it / (np.linalg.norm(it) or 1) for port, it in fields]
+        )
+
+    return np.array([*map(view, pictures)])
 
 
 def _smoothed(steering: Floats) -> Floats:
-    kept = _skill().smoothing
+    kept = tub_skill().smoothing
     return np.array([*accumulate(steering, lambda last, new: kept * last + (1 - kept) * new)])

@@ -5,14 +5,13 @@ from itertools import islice
 
 import numpy as np
 
-from ...config import Driving
 from ...dn_core.network import compile_kernels
 from .. import loop
 from ..agent import Agent
 from ..clock import FastClock, RealClock
 from ..experiments.findings import Estimate, Row
 from .bench import Bench, grow, varied
-from .lessons import kept_brain, lesson
+from .lessons import kept_brain, lesson, tub_fields
 
 HZ = 30
 
@@ -22,11 +21,10 @@ def run(bench: Bench) -> Iterator[Row]:
     half = len(bench.frames) // 2
     compile_kernels()
     with kept_brain(2 * neurons, bench.folder) as brain:
-        agent, skill = Agent(brain, ["tub"]), brain.config.tub
-        assert isinstance(skill, Driving)
+        agent = Agent(brain, ["tub"])
         loop.run(agent, first := lesson(bench.frames, 1), first, FastClock())
-        views = map(skill.retina.see, islice(varied(bench.frames[:half]), neurons - ticks // 10))
-        weights = np.fromiter(views, (np.float32, skill.retina.size))
+        pictures = islice(varied(bench.frames[:half]), neurons - ticks // 10)
+        weights = np.array([np.concatenate([*tub_fields(it).values()]) for it in pictures])
         for count in (neurons // 2, len(weights)):  # in two goes, so that the index falls due
             grow(brain.network, "tub", weights[:count])
         brain.become(brain)  # so that it is next written whole

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
@@ -11,7 +10,6 @@ import faiss
 import numpy as np
 import psutil
 
-from ... import config
 from ...dn_core import Area, Genome, Network, Zone
 from ...dn_core.genome import Vector
 from ...sensors.retina import Retina
@@ -23,14 +21,12 @@ VALUES, WINNERS, ROUNDS, QUERIES = 1_296, 8, 5, 100
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    skill = config.load("tub").tub
-    assert skill
     senses: dict[str, Callable[[Image], Vector]] = {
         "RGB": lambda rgb: (
             cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255)
         ),
         "colour-opponent": Retina(luminance=0.15).see,
-        "edges": replace(skill.retina, width=24, height=18).see,
+        "edges": Retina(dark=80, luminance=0.3, surround=1.2, saturation=1).see,
     }
     sizes = (500,) if bench.quick else (10_000, 100_000)
     cut = len(bench.frames) * 20 // 23

@@ -35,14 +35,15 @@ class Glimpse(NamedTuple):
 
 def recorded(recording: Recording) -> Iterator[Glimpse]:
     skills = config.parse(recording.header.config, str(recording.path)).skills.values()
-    retina = next((skill.retina for skill in skills if isinstance(skill, Driving)), Retina())
+    eyes = next((it.eyes for it in skills if isinstance(it, Driving)), {"view": Retina()})
+    eyes.pop("gist", None)  # a smaller copy of the view
     steering = 0.0
     for tick in recording.ticks():
         senses, told = tick.senses, tick.guidance
         inputs = (
             []
             if senses.camera is None
-            else [retina.see(senses.camera), body.feel(senses, steering)]
+            else [*(eye.see(senses.camera) for eye in eyes.values()), body.feel(senses, steering)]
         )
         steering = told.drive.steering if told.drive else float(tick.predicted.get("steering", 0))
         firing = {name: (area["winners"], area["firing"]) for name, area in tick.areas.items()}
@@ -85,7 +86,7 @@ def streamed(address: str, ticks: int) -> Iterator[Glimpse]:
                 inputs = [
                     x
                     for port, x in arrays["x"].items()
-                    if port.endswith(("_view", "_body", "_box"))
+                    if port.endswith(("_view", "_contours", "_body", "_box"))
                 ]
                 facts = _facts(state, state["truth"], z["reward"], z["taught"] | z["imposed"])
                 yield Glimpse(firing, inputs, facts, state["fresh"])

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from toddle.dn_core import rules
+from toddle.dn_core import kernels, rules
 from toddle.dn_core.index import Index
 
 
@@ -42,6 +42,16 @@ def test_the_search_finds_what_a_plain_scan_finds(neurons, fields, count, kind, 
         expected, expected_matches = rules.rank(rules.match(weights, query, edges, shares), count)
         assert found.tolist() == expected.tolist()
         np.testing.assert_allclose(matches, expected_matches, atol=1e-6)
+
+
+def test_the_compiled_learning_is_the_rule_at_every_age():
+    random, ages = np.random.default_rng(0), np.arange(1, 3_000)
+    weights, pattern = np.split(vectors(random, len(ages) + 1, 5, "smooth"), [-1])
+    firing = 2 * random.random(len(ages), np.float32)
+    rates = np.minimum(firing * rules.learning_rate(ages), 1)
+    expected = rules.adapt(weights, pattern[0], rates)
+    np.testing.assert_allclose(kernels.learn(weights, ages, ages - 1, pattern[0], firing), rates)
+    np.testing.assert_allclose(weights, expected, atol=1e-6)
 
 
 def test_it_stays_exact_while_neurons_come_and_go_and_the_basis_is_renewed():

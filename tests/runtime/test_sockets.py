@@ -53,7 +53,7 @@ def test_every_tick_is_published_on_every_topic(tmp_path, tub):
         (topic, tick) for tick in range(6) for topic in ("x", "y", "z", "body")
     ]
     (*_, x), (*_, y), (_, z, _), _ = messages[-4:]
-    assert x["tub_view"].shape == (32 * 24 * 3,)
+    assert x["tub_view"].shape == (24 * 18 * 3,)
     assert y["tub/winners"].shape == y["tub/firing"].shape
     assert z["taught"]["throttle"] == 0.5
 

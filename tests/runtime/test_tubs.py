@@ -8,7 +8,11 @@ import pytest
 from support.cli import refusal, toddle
 from support.tubs import frame, write_tub
 
+from toddle.effectors.guidance import Guidance
 from toddle.runtime import Pilot
+from toddle.runtime.agent import Agent
+from toddle.runtime.brain import Brain
+from toddle.sensors.senses import Senses
 from toddle.sensors.tub import Tub
 
 
@@ -101,3 +105,20 @@ def test_real_tubs(shared, tmp_path, name, most):
     other = shared / "driving" / ({"warehouse", "carpet"} - {name}).pop()
     result = toddle("test", brain, other, "--part", "0:15%")
     assert result["strange"] >= 0.95 * result["scores"]["steering"]["count"]
+
+
+def test_the_default_tub_brain_tells_scenes_apart_by_colour_alone():
+    def signal(colour):
+        picture = frame(0)
+        picture[10:50, 100:140] = colour
+        return picture
+
+    (brain := Brain()).equip(["tub"])
+    agent, lessons = Agent(brain, ["tub"]), {(200, 40, 40): 0.0, (40, 122, 40): 0.5}
+    for colour, throttle in lessons.items():
+        for _ in range(20):
+            agent.tick(
+                Senses(signal(colour)), Guidance(teach={"steering": 0, "throttle": throttle})
+            )
+    for colour, throttle in lessons.items():
+        assert Pilot(brain).run(signal(colour)).throttle == pytest.approx(throttle, abs=0.05)
