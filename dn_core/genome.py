@@ -30,7 +30,8 @@ class Zone:
 
     A zone that `reads` zones also learns what follows them, with that weight in its response.
     While the network learns from its own actions, it tries a random one for a share `babble` of
-    its steps. Pain and sweet leave it alone unless it is `reinforced`.
+    its steps, unless that is known to hurt and its own is not. Pain and sweet leave it alone
+    unless it is `reinforced`.
     """
 
     size: int

@@ -16,6 +16,7 @@ from .table import Arrays, Layout
 
 PLASTICITY = 0.3  # how far one outcome moves a value
 STRENGTH = 40.0  # so that a value of about 0.08 outweighs a habit
+HARMLESS = 0.02  # an action that is known for less pain than this counts as harmless
 DULL = 0.25  # to the curious, more novelty than this is sweet, and less is a pain
 
 
@@ -30,6 +31,15 @@ def modulated(habit: Vector, value: Vector) -> Vector:
         STRENGTH * (value - value.max())
     )
     return np.asarray(response / (response.sum() or 1), np.float32)
+
+
+def dares(tried: Vector, chosen: Vector, value: Vector) -> bool:
+    """Babble never trades a harmless action for one that hurts, or it would hit walls for life.
+
+    Where its own choice hurts too, anything is worth a try.
+    """
+    pain = np.maximum(-value, 0)
+    return bool(pain @ tried <= HARMLESS or pain @ chosen > HARMLESS)
 
 
 class Trace:
@@ -95,13 +105,18 @@ class Motive:
         self, table: Neurons, firing: Firing, zone: str, habit: Vector | None
     ) -> Vector | None:
         """The winners' vote for a zone, as their values bend it."""
+        if (value := self.value(table, firing, zone)) is None:
+            return habit
+        return modulated(0 * value if habit is None else habit, value)
+
+    def value(self, table: Neurons, firing: Firing, zone: str) -> Vector | None:
+        """What the winners expect of each of a zone's actions. None if they have felt nothing."""
         if (
             zone not in self._columns
             or not (values := table["values"][firing.neurons, self._columns[zone]]).any()
         ):
-            return habit
-        value = firing.rates @ values / firing.rates.sum()
-        return modulated(0 * value if habit is None else habit, value)
+            return None
+        return np.asarray(firing.rates @ values / firing.rates.sum())
 
     def action(self, z: Mapping[str, Vector], *, silence_is_first: bool = False) -> Vector:
         """The zones that it writes, side by side. Silence may stand for the eldest neuron."""

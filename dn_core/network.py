@@ -16,7 +16,7 @@ from .index import MIN_NEURONS, MIN_VALUES
 from .inputs import InputError, Signals, checked, level
 from .lateral import QUIET, Firing
 from .local import LocalArea
-from .motivation import DULL
+from .motivation import DULL, dares
 from .neurons import Neurons
 from .rules import Ids, Rules
 from .table import Arrays
@@ -272,13 +272,7 @@ class Network:
             response[name] += habit.vote(self._z)
         for name in free:
             if name in zones and zones[name].babble:
-                # Chance comes from its age and what it senses, so that a life can be lived again.
-                sensed = [zlib.crc32(contest.pattern.data) for contest in contests.values()]
-                chance = np.random.default_rng([self.age, zlib.crc32(name.encode()), *sensed])
-                if chance.random() < zones[name].babble or not response[name].any():
-                    response[name] = (
-                        chance.permutation(zones[name].size) < zones[name].winners
-                    ).astype(np.float32)
+                response[name] = self._babble(name, response[name], contests)
         return Output(
             z={name: zone.compete(response[name]) for name, zone in zones.items()},
             response=response,
@@ -287,6 +281,23 @@ class Network:
             firing={name: _read_only(firing.rates) for name, firing in fired.items()},
             match={name: contests[name].best if name in contests else 0.0 for name in fired},
         )
+
+    def _babble(self, name: str, response: Vector, contests: Mapping[str, Contest]) -> Vector:
+        """Chance comes from its age and what it senses, so that a life can be lived again."""
+        zone = self.genome.z[name]
+        sensed = [zlib.crc32(contest.pattern.data) for contest in contests.values()]
+        chance = np.random.default_rng([self.age, zlib.crc32(name.encode()), *sensed])
+        restless = chance.random() < zone.babble
+        tried = (chance.permutation(zone.size) < zone.winners).astype(np.float32)
+        if not response.any():
+            return tried
+        values = (
+            area.motive.value(area.neurons, contests[its_name].firing, name)
+            for its_name, area in self._areas.items()
+            if its_name in contests
+        )
+        value = sum((it for it in values if it is not None), 0 * tried)
+        return tried if restless and dares(tried, zone.compete(response), value) else response
 
     def _expected(self, fired: Mapping[str, Firing]) -> dict[str, Vector]:
         votes: dict[str, list[Vector]] = {}

@@ -14,7 +14,7 @@ from ..probing import controls, lesions
 from ..probing.samples import Samples, firing_matrix, shifted
 from ..probing.study import HISTORY, MAJORITY, OURS, RAW, study
 from . import findings
-from .findings import Findings, Row, mean, panels
+from .findings import Estimate, Findings, Row, mean, panels
 from .lab import Lab, Result
 from .motivation import RETINA, STRAIGHT, SWEET
 from .variants import newborn
@@ -95,15 +95,14 @@ def life(seed: int, feels: bool, outings: int, config: str | None) -> Result:
         return np.array([patient.step(x).z["act"].argmax() for x in xs[-1_000:]])
 
     whole, late = acts(network), episode >= outings // 2
+    rests = choices[late & (hungers > 0)] == REST
     return {
         "scores": {
             name: {read: it.score(read).value for read in (OURS, *it.controls)}
             for name, it in studies.items()
         },
         "hungry": float(np.mean(hungers[late] > 0)),
-        "rests": float(np.mean(choices[late & (hungers > 0)] == REST))
-        if hungers[late].any()
-        else 1.0,
+        "rests": float(np.mean(rests)) if len(rests) else None,
         "lesions": lesions.intervene(
             network,
             {"life": 0},
@@ -114,18 +113,18 @@ def life(seed: int, feels: bool, outings: int, config: str | None) -> Result:
     }
 
 
+def _mean_of(lives: list[Result], key: str) -> Estimate | None:
+    """Over the lives in which it could be measured."""
+    values = [life[key] for life in lives if life[key] is not None]
+    return mean(values) if values else None
+
+
 def run(lab: Lab) -> Findings:
     outings, seeds = 6 if lab.quick else OUTINGS, lab.seed_range(3)
     ours = lab.live(life, [(seed, True, outings, lab.config) for seed in seeds])
     numb = lab.live(life, [(seed, False, outings, None) for seed in seeds])
     rows = [
-        Row(
-            title,
-            mean([it[key] for it in ours]),
-            None,
-            mean([it[key] for it in numb]),
-            "no body in X",
-        )
+        Row(title, _mean_of(ours, key), None, _mean_of(numb, key), "no body in X")
         for title, key in (
             ("later life: steps spent hungry", "hungry"),
             ("later life: rests when hungry", "rests"),

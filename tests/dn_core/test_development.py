@@ -48,6 +48,14 @@ def test_pain_reaches_back_over_its_span_and_no_further():
     assert [act(net, sight) == 1 for sight in range(4)] == [True, True, False, False]
 
 
+def test_it_babbles_every_action_but_one_that_has_hurt():
+    net = creature(Zone(3, babble=1.0), pain_span=1)
+    act(net, teach={"act": [0, 1, 0]})
+    net.feel(pain=1)
+    act(net, teach={"act": [1, 0, 0]}, learn=True)
+    assert {act(net, learn=True) for _ in range(40)} == {0, 2}
+
+
 def test_pain_and_sweet_speed_learning():
     calm, aroused = (creature(recruit_below=0.5) for _ in range(2))
     for net, sweet in ((calm, 0), (aroused, 0.5)):
