@@ -34,7 +34,7 @@ def roam(seed: int, where: str, motivated: bool, seconds: int, config: str | Non
     the spot for life, and hit nothing.
     """
     in_yard = where == "yard"
-    spans = (10, 1) if in_yard else (2, 2)
+    spans, babble = ((10, 1), 0.05) if in_yard else ((2, 2), 0.015)
     area = Area(
         {"eye": 1.0},
         ("act",),
@@ -43,7 +43,7 @@ def roam(seed: int, where: str, motivated: bool, seconds: int, config: str | Non
         sweet_span=spans[1],
         curiosity=float(motivated and not in_yard),
     )
-    network = newborn(genome(RETINA.size, len(STEERINGS), 0.015, area), config)
+    network = newborn(genome(RETINA.size, len(STEERINGS), babble, area), config)
     with closing(
         World(yard(seed) if in_yard else fenced(generate(seed + 1)), LIGHTS["overcast"])
     ) as world:
@@ -77,7 +77,7 @@ def roam(seed: int, where: str, motivated: bool, seconds: int, config: str | Non
 
 
 def maze(seed: int, config: str | None) -> Result:
-    """Both learners see only which cell they are in, get the same rewards, and babble as often."""
+    """Both learners see only which cell they are in, and get the same rewards and `BABBLE`."""
     world, cells = mazes.Maze(np.random.default_rng(seed)), mazes.SIDE**2
     area = Area({"eye": 1.0}, ("act",), pain_span=1, sweet_span=PATIENCE)
     network = newborn(genome(cells, len(mazes.MOVES), BABBLE, area), config)
@@ -135,7 +135,7 @@ def run(lab: Lab) -> Findings:
         twins("yard: metres driven forward in the last fifth", "yard", "metres", "unmotivated"),
         twins("yard: m² covered in the last fifth", "yard", "late ground", "unmotivated"),
         twins("yard: m² covered in all", "yard", "ground", "unmotivated"),
-        twins("campus, no reward: m² seen", "campus", "ground", "incurious"),
+        twins("campus, no reward: m² visited", "campus", "ground", "incurious"),
         episodes("first episode", slice(1)),
         episodes("episodes 2 to 10", slice(1, 10)),
         episodes("last five episodes", slice(-5, None)),
