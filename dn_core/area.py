@@ -1,12 +1,11 @@
 """A living Y area: it matches, competes, grows and learns."""
 
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from . import kernels, rules
+from . import correction, kernels, rules
 from .genome import Genome, Vector
 from .index import Index
 from .kernels import Doubles
@@ -16,10 +15,6 @@ from .motivation import Motive
 from .neurons import Neurons
 from .rules import Ids, Rules
 from .table import Arrays, Layout
-
-PERFECT = 1 - 1e-6  # a match that no newborn could beat
-INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far their matches may fall short
-MOST_RETAUGHT = 1_000  # in one step
 
 
 class Contest(NamedTuple):
@@ -47,7 +42,7 @@ class LivingArea:
     def __init__(self, name: str, genome: Genome, seed: int, own: Rules | None = None) -> None:
         self.genes = genes = genome.y[name]
         self.ports = {source for source in genes.reads if source in genome.x}
-        self._zones, self._rules = genome.z, own or Rules()
+        self.zones, self._rules = genome.z, own or Rules()
         total = sum(genes.reads[source] for source in sorted(genes.reads))
         self._shares = {source: weight / total for source, weight in genes.reads.items()}
         self._fields = sorted(source for source in genes.reads if source not in genome.y)
@@ -102,12 +97,33 @@ class LivingArea:
         matches = (scores - favour[ranked]).astype(np.float32) if prior else scores
         return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(scores, k)), matches[:k])
 
+    def rank(self, contest: Contest, count: int) -> tuple[Ids, Vector]:
+        """The best `count` neurons for what a contest showed, and their matches."""
+        extra = self._extra(contest.lateral)
+        return self._matcher.rank(self.neurons["weights"], contest.pattern, extra, count)
+
+    def match_some(self, rows: slice, contest: Contest) -> Doubles:
+        weights, extra = self.neurons["weights"][rows], self._extra(contest.lateral)
+        matches = self._rules.match(weights, contest.pattern, self._edges, self._field_shares)
+        return matches + extra[rows] if len(extra) else matches
+
+    def likeness(self, contest: Contest, signals: Mapping[str, Vector]) -> float:
+        """How well a neuron that had copied these signals would match, with the same Y."""
+        copy = self._pattern(signals)[None]
+        match = self._rules.match(copy, contest.pattern, self._edges, self._field_shares)
+        return float(match[0] + 1 - self._field_shares.sum())
+
     def vote(self, firing: Firing, target: str) -> Vector | None:
         """The winners' links, averaged by their firing. None if none was ever linked."""
         say = firing.rates * (self.neurons[f"evidence/{target}"][firing.neurons] > 0)
         total = say.sum()
         habit = say @ self.neurons[f"links/{target}"][firing.neurons] / total if total else None
         return self.motive.sway(self.neurons, firing, target, habit)
+
+    def is_wrong(self, contest: Contest, zone: str, taught: Vector) -> bool:
+        """Whether it votes for something else. Silence is no mistake."""
+        vote = self.vote(contest.firing, zone)
+        return vote is not None and not self.zones[zone].agrees(vote, taught)
 
     def learn(
         self, contest: Contest, lessons: Mapping[str, Vector], mistaken: list[str], arousal: float
@@ -119,8 +135,8 @@ class LivingArea:
         """
         for zone in mistaken:
             self.motive.overrule(self.neurons, contest.firing, zone)
-            self._reteach_scene(contest, zone, lessons[zone])
-        cut = [self._cut_links(contest, zone, lessons[zone]) for zone in mistaken]
+            correction.heed_insistence(self, contest, zone, lessons[zone])
+        cut = [correction.cut_links(self, contest, zone, lessons[zone]) for zone in mistaken]
         novel = not len(contest.matches) or self._rules.recruit(contest.matches, self.genes)
         recruit = novel or not all(cut)
         if recruit and not self.full:
@@ -213,67 +229,3 @@ class LivingArea:
 
     def _reindex(self, changed: Ids) -> None:
         self._matcher.update(self.neurons["weights"], changed)
-
-    def _cut_links(self, contest: Contest, zone: str, taught: Vector) -> bool:
-        """After a mistake, unlink the winners that a newborn could not overrule.
-
-        A newborn is the gentler cure, since it forgets nothing. It fails against a perfect
-        match, which wins the tie, and against elders that have just beaten one born for this
-        very scene and lesson. A full area has no newborn to try. Returns whether any were cut.
-        """
-        winners, links = contest.firing.neurons, self.neurons[f"links/{zone}"]
-        evidence = self.neurons[f"evidence/{zone}"]
-
-        def wrong(among: Ids) -> Iterator[int]:
-            return (
-                n for n in among if evidence[n] and not self._zones[zone].agrees(links[n], taught)
-            )
-
-        out_of_reach = min(PERFECT, self._failed_correction(contest, zone, taught))
-        culprits = list(wrong(winners[contest.matches >= out_of_reach]))
-        if self.full and not culprits:
-            culprits = list(islice(wrong(winners), 1))
-        self.neurons.touch(np.array(culprits, np.int64))
-        evidence[culprits] = 0
-        return bool(culprits)
-
-    def _reteach_scene(self, contest: Contest, zone: str, taught: Vector) -> None:
-        """In a noisy scene every frame bears a neuron, so a long habit outnumbers any correction.
-
-        Once the youngest all hold this scene and lesson, the neurons that match as well as they
-        do take the lesson too.
-        """
-        table, latest = self.neurons, slice(-INSISTENT, None)
-        if (
-            self.genes.attends
-            or table.count < INSISTENT
-            or not all(
-                self._zones[zone].agrees(links, taught) for links in table[f"links/{zone}"][latest]
-            )
-        ):
-            return
-        extra = self._extra(contest.lateral)
-        theirs = self._match_some(latest, contest.pattern, extra)
-        # An elder has averaged its noise away, so a newborn matches only as its square.
-        floor, due = theirs.min(), max(theirs.max(), contest.best**2)
-        if due - SAME_SCENE < floor < self.genes.recruit_below:
-            ranked, matches = self._matcher.rank(
-                table["weights"], contest.pattern, extra, MOST_RETAUGHT
-            )
-            table.touch(alike := ranked[matches >= floor])
-            table[f"links/{zone}"][alike] = taught
-
-    def _failed_correction(self, contest: Contest, zone: str, taught: Vector) -> float:
-        """The youngest neuron's match, if it already holds this scene and lesson."""
-        table, youngest = self.neurons, self.neurons.count - 1
-        if contest.best < self.genes.recruit_below or not self._zones[zone].agrees(
-            table[f"links/{zone}"][youngest], taught
-        ):
-            return np.inf
-        match = self._match_some(slice(-1, None), contest.pattern, self._extra(contest.lateral))[0]
-        return float(match) if match >= self.genes.recruit_below else np.inf
-
-    def _match_some(self, rows: slice, pattern: Vector, extra: Doubles) -> Doubles:
-        weights = self.neurons["weights"][rows]
-        matches = self._rules.match(weights, pattern, self._edges, self._field_shares)
-        return matches + extra[rows] if len(extra) else matches

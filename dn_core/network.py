@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import psutil
 
+from . import correction
 from .area import Contest, LivingArea
 from .genome import Area, Genome, GenomeError, Vector, Zone
 from .habit import Habit
@@ -112,6 +113,27 @@ class Network:
                 motive.trace.add(fired[name], motive.action(acted | lessons))
         self._z, self._y = acted, fired
         return out
+
+    def correct(self, x: Signals, teach: Signals, *, edge: Signals) -> None:
+        """Where the answer to `x` is wrong, the memories that give it take the lesson instead.
+
+        A step adds a lesson to what is known, and this replaces it. `edge` marks how far the
+        scene reaches, as what was sensed a moment ago does: memories less like `x` are spared.
+        """
+        sensed, far = (checked(it, self.genome, "X port") for it in (x, edge))
+        taught = checked(teach, self.genome, "Z zone")
+        if far.keys() != sensed.keys():
+            raise InputError(f"the edge needs the same ports as x: {list(sensed)}")
+        for area in self._areas.values():
+            zones = [zone for zone in area.genes.writes if zone in taught]
+            if not zones or area.genes.attends or not area.ports <= sensed.keys():
+                continue
+            contest = area.compete(sensed | self._z, self._y, taught)
+            least = area.likeness(contest, far | self._z)
+            for zone in zones:
+                if area.is_wrong(contest, zone, taught[zone]):
+                    correction.overwrite(area, contest, zone, taught[zone], least)
+                    self.age += 1
 
     def feel(self, *, pain: float = 0.0, sweet: float = 0.0) -> None:
         """Pain or sweet between steps. It reaches the areas that have a span for it."""
@@ -344,8 +366,7 @@ class Network:
             for zone in writes
             if zone in taught
             and not zones[zone].agrees(out.response[zone], taught[zone])
-            and (vote := area.vote(contest.firing, zone)) is not None
-            and not zones[zone].agrees(vote, taught[zone])
+            and area.is_wrong(contest, zone, taught[zone])
         ]
         for port in sensed.keys() & writes:
             area.link(self._last.get(name, QUIET), port, sensed[port])

@@ -1,5 +1,6 @@
 """Driving: a picture in, steering and throttle out, and a stop where it is lost."""
 
+from collections import deque
 from dataclasses import replace
 
 from ...config import Driving
@@ -14,6 +15,9 @@ from .attender import Attender
 from .familiarity import Familiarity
 from .pupil import Pupil, memories
 from .tick import Answer, Thought
+
+CORRECTION_TICKS = 60  # after a takeover. Longer teaching is a demonstration, and is averaged
+SCENE_TICKS = 4  # a correction spares memories less alike than pictures this far apart
 
 
 class Driver:
@@ -31,6 +35,8 @@ class Driver:
         self._last: Drive | None = None
         self._steering = 0.0  # the last, with its dodge
         self._wheel = 0.0  # and what the motors got, whoever drove
+        self._recent: deque[dict[str, Vector]] = deque(maxlen=SCENE_TICKS)
+        self._correcting = 0  # ticks left
         self._attender.reset()
 
     def think(self, senses: Senses, guidance: Guidance) -> Thought:
@@ -53,6 +59,7 @@ class Driver:
             f"{kind}_glimpse": seen[f"{kind}_gist"],
             f"{kind}_body": body.feel(senses, self._wheel),
         }
+        self._correct(seen, taught, guidance)
         out = pupil.step(x, taught)
         if guidance.mirrored and "steering" in taught:
             self._learn_mirrored(camera, taught, guidance)
@@ -97,6 +104,15 @@ class Driver:
 
     def _see(self, camera: Image) -> dict[str, Vector]:
         return {f"{self._kind}_{sense}": eye.see(camera) for sense, eye in self._skill.eyes.items()}
+
+    def _correct(self, seen: dict[str, Vector], taught: dict[str, Value], told: Guidance) -> None:
+        """A teacher who takes over means "not that", and should not need to say it each lap."""
+        if taught and self._correcting:
+            self._pupil.correct(seen, taught, self._recent[0])
+            self._correcting -= 1
+        elif not (taught or told.drive):
+            self._correcting = CORRECTION_TICKS
+        self._recent.append(seen)
 
     def _learn_mirrored(self, camera: Image, taught: dict[str, Value], guidance: Guidance) -> None:
         if "direction" in guidance.impose:

@@ -31,7 +31,7 @@ class Pupil:
 
     def impose(self, values: Mapping[str, Value]) -> None:
         """A name that it has never been taught leaves its zone silent."""
-        self.brain.network.impose({zone: self._encode(zone, v) for zone, v in values.items()})
+        self.brain.network.impose(self._patterns(values))
 
     def begin(self, taught: Mapping[str, Value]) -> None:
         """Get ready to learn this: in a lesson, and with a neuron for each new name."""
@@ -46,8 +46,13 @@ class Pupil:
     def step(self, x: dict[str, Vector], taught: Mapping[str, Value]) -> Output:
         """Predict. If anything is taught, every area that fires then learns."""
         self.begin(taught)
-        patterns = {zone: self._encode(zone, value) for zone, value in taught.items()}
-        return self.brain.network.step(x, patterns, learn=bool(taught))
+        return self.brain.network.step(x, self._patterns(taught), learn=bool(taught))
+
+    def correct(
+        self, x: dict[str, Vector], taught: Mapping[str, Value], edge: dict[str, Vector]
+    ) -> None:
+        self.begin(taught)
+        self.brain.network.correct(x, self._patterns(taught), edge=edge)
 
     def practise(self, x: dict[str, Vector]) -> None:
         """Learn its own answer to this."""
@@ -106,6 +111,9 @@ class Pupil:
             self.brain.begin_lesson(self._source)
             self._in_lesson = True
             self.lessons_begun += 1
+
+    def _patterns(self, values: Mapping[str, Value]) -> dict[str, Vector]:
+        return {zone: self._encode(zone, value) for zone, value in values.items()}
 
     def _encode(self, zone: str, value: Value) -> Vector:
         if isinstance(value, str):

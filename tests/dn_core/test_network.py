@@ -43,6 +43,19 @@ def test_one_correction_overrules_a_long_habit(genes):
     assert net.step({"eye": A}).z["act"].tolist() == C.tolist()
 
 
+def test_correct_replaces_the_lessons_of_a_scene_and_spares_those_beyond_its_edge():
+    net, eyes = network(winners=3), [[1, 0, 0], [1, 0.1, 0], [1, 1, 0]]
+    for eye in eyes:
+        net.step({"eye": eye}, teach={"act": B})
+    before = net.digest()
+    net.correct({"eye": A}, {"act": B}, edge={"eye": C})
+    with pytest.raises(InputError, match="same ports"):
+        net.correct({"eye": A}, {"act": C}, edge={})
+    assert net.digest() == before
+    net.correct({"eye": A}, {"act": C}, edge={"eye": [1, 0, 0.5]})
+    assert net.links("see", "act").argmax(axis=1).tolist() == [2, 2, 1]
+
+
 def test_a_full_area_adapts_and_says_so(caplog):
     net = network(capacity=2)
     for eye in (A, B, C, C):

@@ -3,6 +3,7 @@
 import json
 import threading
 
+import numpy as np
 import pytest
 from support.cli import eventually
 from support.listening import joined, say
@@ -151,6 +152,27 @@ def test_it_does_so_in_a_scene_with_no_noise_too(bench):
     bench.drive(2_000, {"steering": -0.8, "throttle": 0.3})
     bench.drive(30, {"steering": 0.8, "throttle": 0.3})
     assert bench.tick(5).steering > 0.6
+
+
+def test_a_takeover_corrects_one_stretch_of_many_laps_and_can_be_undone(bench):
+    def lap(number, part=slice(None), steering=None):
+        for n, bend in list(enumerate(np.linspace(-1, 1, 60)))[part]:
+            if steering:
+                bench.do("teach", values={"steering": steering, "throttle": 0.3})
+            yield bench.tick(camera=frame(bend, 60 * number + n)).steering
+
+    for number in range(20):
+        list(lap(number, steering=-0.8))
+    bench.do("release")
+    list(lap(20, slice(40)))
+    digest = bench.brain.digest()
+    list(lap(20, slice(40, None), steering=0.8))
+    bench.do("release")
+    steered = list(lap(21))
+    assert max(steered[5:30]) < -0.7
+    assert min(steered[43:]) > 0.7
+    bench.brain.undo()
+    assert bench.brain.digest() == digest
 
 
 def test_taught_words_command_the_robot_but_never_lift_a_teachers_stop(bench):

@@ -1,0 +1,93 @@
+"""Ways for a short correction to overrule a long habit, where one newborn would be outvoted."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .genome import Vector
+from .rules import Ids
+
+if TYPE_CHECKING:
+    from .area import Contest, LivingArea
+
+PERFECT = 1 - 1e-6  # a match that no newborn could beat
+INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far their matches may fall short
+AS_NEAR = 2  # times the best neuron's mismatch, within which a neuron would win on another day
+MOST_RETAUGHT = 1_000  # in one step
+
+
+def cut_links(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> bool:
+    """After a mistake, unlink the winners that a newborn could not overrule.
+
+    A newborn is the gentler cure, since it forgets nothing. It fails against a perfect
+    match, which wins the tie, and against elders that have just beaten one born for this
+    very scene and lesson. A full area has no newborn to try. Returns whether any were cut.
+    """
+    winners, links = contest.firing.neurons, area.neurons[f"links/{zone}"]
+    evidence = area.neurons[f"evidence/{zone}"]
+
+    def wrong(among: Ids) -> Iterator[int]:
+        return (n for n in among if evidence[n] and not area.zones[zone].agrees(links[n], taught))
+
+    out_of_reach = min(PERFECT, _failed_newborn(area, contest, zone, taught))
+    culprits = list(wrong(winners[contest.matches >= out_of_reach]))
+    if area.full and not culprits:
+        culprits = list(islice(wrong(winners), 1))
+    area.neurons.touch(np.array(culprits, np.int64))
+    evidence[culprits] = 0
+    return bool(culprits)
+
+
+def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> None:
+    """In a noisy scene every frame bears a neuron, so a long habit outnumbers any correction.
+
+    Once the youngest all hold this scene and lesson, the neurons that match as well as they
+    do take the lesson too.
+    """
+    latest = slice(-INSISTENT, None)
+    if (
+        area.genes.attends
+        or area.neurons.count < INSISTENT
+        or not all(
+            area.zones[zone].agrees(links, taught)
+            for links in area.neurons[f"links/{zone}"][latest]
+        )
+    ):
+        return
+    theirs = area.match_some(latest, contest)
+    # An elder has averaged its noise away, so a newborn matches only as its square.
+    floor, due = theirs.min(), max(theirs.max(), contest.best**2)
+    if due - SAME_SCENE < floor < area.genes.recruit_below:
+        _reteach(area, contest, zone, taught, floor)
+
+
+def overwrite(
+    area: "LivingArea", contest: "Contest", zone: str, taught: Vector, least: float
+) -> None:
+    """The winners and their near equals take the lesson, if they match by `least` or more.
+
+    That spares a young area, whose winners in a new scene are memories of other places.
+    """
+    near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
+    _reteach(area, contest, zone, taught, max(near, least))
+
+
+def _reteach(
+    area: "LivingArea", contest: "Contest", zone: str, taught: Vector, floor: float
+) -> None:
+    ranked, matches = area.rank(contest, MOST_RETAUGHT)
+    area.neurons.touch(alike := ranked[matches >= floor])
+    area.neurons[f"links/{zone}"][alike] = taught
+
+
+def _failed_newborn(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> float:
+    """The youngest neuron's match, if it already holds this scene and lesson."""
+    enough = area.genes.recruit_below
+    if contest.best < enough or not area.zones[zone].agrees(
+        area.neurons[f"links/{zone}"][-1], taught
+    ):
+        return np.inf
+    match = area.match_some(slice(-1, None), contest)[0]
+    return float(match) if match >= enough else np.inf
