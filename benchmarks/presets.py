@@ -14,13 +14,13 @@ from toddle.runtime.experiments.lab import Lab
 
 CHANGES = {
     "the preset": "",
-    "24×18 cells": "retina.width = 24\nretina.height = 18",
-    "broader edges": "retina.surround = 2",
-    "more luminance": "retina.luminance = 0.6\nretina.dark = 32",
+    "equal fields": "y.tub.reads.tub_view = 1.0",
+    "more columns": "contours.width = 10",
+    "fewer rows": "contours.height = 12",
     "8 winners": "y.tub.winners = 8",
-    "48 winners": "y.tub.winners = 48",
-    "few neurons": "y.tub.recruit_below = 0.5",
-    "maintenance": "y.tub.recruit_below = 0.5\ny.tub.maintenance = true",
+    "64 winners": "y.tub.winners = 64",
+    "few neurons": "y.tub.recruit_below = 0.7",
+    "maintenance": "y.tub.recruit_below = 0.7\ny.tub.maintenance = true",
 }
 TUBS, HALVES = ("warehouse", "carpet"), ("0:35%", "35:70%")
 

@@ -12,6 +12,7 @@ import psutil
 
 from ...dn_core import Area, Genome, Network, Zone
 from ...dn_core.genome import Vector
+from ...dn_core.network import compile_kernels
 from ...sensors.retina import Retina
 from ...sensors.senses import Image
 from ..experiments.findings import Estimate, Row
@@ -21,6 +22,7 @@ VALUES, WINNERS, ROUNDS, QUERIES = 1_296, 8, 5, 100
 
 
 def run(bench: Bench) -> Iterator[Row]:
+    compile_kernels()  # or the compiler's memory would count as the first network's
     senses: dict[str, Callable[[Image], Vector]] = {
         "RGB": lambda rgb: (
             cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255)

@@ -94,6 +94,13 @@ def test_it_learns_a_far_goal_sooner_than_q_learning(experiment):
     assert early["ours"] < early["control"]
 
 
+def test_the_battery_is_probed_beside_a_twin_that_cannot_feel_it(experiment):
+    rows = experiment("self", "--quick")
+    battery = [row for measure, row in rows.items() if measure.startswith("probe: battery")]
+    assert battery
+    assert all(0 <= row["ours"] <= 1 and row["control_is"] == "no body in X" for row in battery)
+
+
 def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(
     experiment, tmp_path, monkeypatch
 ):
