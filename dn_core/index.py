@@ -103,12 +103,13 @@ class Index:
         return kernels.search(weights, self._lengths["inverse"], *task, self._now.basis, *sketch)
 
     def _project_waiting(self, weights: Vector) -> None:
-        rows = np.array([row for row in self._waiting if row < len(weights)], np.int64)
+        rows = np.sort(np.fromiter(self._waiting, np.int64, len(self._waiting)))
+        rows = rows[: rows.searchsorted(len(weights))]
         self._waiting.clear()
-        for start in range(0, len(rows), BLOCK):
-            units = self._units(weights, block := rows[start : start + BLOCK])
+        for start in range(0, len(rows), 2 * BLOCK):  # so that a few over a block go with it
+            units = self._units(weights, block := rows[start : start + 2 * BLOCK])
             for projection in filter(None, (self._now, self._next)):
-                reached = block < projection.count
+                reached = slice(block.searchsorted(projection.count))
                 projection.describe(units[reached], block[reached])
 
     def _advance(self, weights: Vector) -> None:
