@@ -83,10 +83,15 @@ def _reteach(
 
 
 def _failed_newborn(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> float:
-    """The youngest neuron's match, if it already holds this scene and lesson."""
+    """The youngest neuron's match, if it already holds this scene and lesson.
+
+    In a local area the youngest may see another window, and so says nothing of this one.
+    """
     enough = area.genes.recruit_below
-    if contest.best < enough or not area.zones[zone].agrees(
-        area.neurons[f"links/{zone}"][-1], taught
+    if (
+        area.genes.attends
+        or contest.best < enough
+        or not area.zones[zone].agrees(area.neurons[f"links/{zone}"][-1], taught)
     ):
         return np.inf
     match = area.match_some(slice(-1, None), contest)[0]

@@ -88,6 +88,3 @@ class LocalArea(LivingArea):
         self._lengths["inverse"][changed] = kernels.inverse_lengths(
             seen, np.array([0, seen.shape[1]])
         )[:, 0]
-
-    def _failed_correction(self, contest: Contest, zone: str, taught: Vector) -> float:
-        return np.inf

@@ -52,3 +52,12 @@ def test_the_kernel_ranks_each_window_as_the_plain_rule_does(seed):
     for place, window in enumerate(windows):
         _, expected = rules.rank(rules.match(weights[seen == place], window, edges, np.ones(1)), 3)
         np.testing.assert_allclose(matches[place, : len(expected)], expected, atol=1e-6)
+
+
+def test_a_mistake_in_one_window_bears_a_neuron_whatever_the_youngest_saw_in_another():
+    area = Area({"eye": 1.0}, ("place", "type"), attends="place", recruit_below=0.9)
+    net = Network(Genome({"eye": 12}, {"place": Zone(3), "type": Zone(3)}, {"parts": area}))
+    for place, look, kind in [(0, (1, 0, 0, 0), 0), (1, (1, 0.4, 0, 0), 1), (0, (1, 0.1, 0, 0), 1)]:
+        scene = np.outer(ONE[place], look).ravel()
+        net.step({"eye": scene}, {"place": ONE[place], "type": ONE[kind]})
+    assert net.links("parts", "type").tolist() == ONE[[0, 1, 1]].tolist()
