@@ -1,6 +1,6 @@
 """Ways for a short correction to overrule a long habit, where one newborn would be outvoted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 PERFECT = 1 - 1e-6  # a match that no newborn could beat
 INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far their matches may fall short
 AS_NEAR = 2  # times the best neuron's mismatch, within which a neuron would win on another day
-MOST_RETAUGHT = 1_000  # in one step
+WIDENING = (64, 256, 1_000)  # a long ranking is slow. The last is the most retaught in one step
 
 
 def cut_links(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> bool:
@@ -60,26 +60,30 @@ def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: V
     # An elder has averaged its noise away, so a newborn matches only as its square.
     floor, due = theirs.min(), max(theirs.max(), contest.best**2)
     if due - SAME_SCENE < floor < area.genes.recruit_below:
-        _reteach(area, contest, zone, taught, floor)
+        _reteach(area, contest, {zone: taught}, floor)
 
 
 def overwrite(
-    area: "LivingArea", contest: "Contest", zone: str, taught: Vector, least: float
+    area: "LivingArea", contest: "Contest", lessons: Mapping[str, Vector], least: float
 ) -> None:
-    """The winners and their near equals take the lesson, if they match by `least` or more.
+    """The winners and their near equals take the lessons, if they match by `least` or more.
 
     That spares a young area, whose winners in a new scene are memories of other places.
     """
     near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
-    _reteach(area, contest, zone, taught, max(near, least))
+    _reteach(area, contest, lessons, max(near, least))
 
 
 def _reteach(
-    area: "LivingArea", contest: "Contest", zone: str, taught: Vector, floor: float
+    area: "LivingArea", contest: "Contest", lessons: Mapping[str, Vector], floor: float
 ) -> None:
-    ranked, matches = area.rank(contest, MOST_RETAUGHT)
+    for count in WIDENING:
+        ranked, matches = area.rank(contest, count)
+        if matches[-1] < floor:
+            break
     area.neurons.touch(alike := ranked[matches >= floor])
-    area.neurons[f"links/{zone}"][alike] = taught
+    for zone, taught in lessons.items():
+        area.neurons[f"links/{zone}"][alike] = taught
 
 
 def _failed_newborn(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> float:

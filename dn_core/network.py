@@ -129,11 +129,10 @@ class Network:
             if not zones or area.genes.attends or not area.ports <= sensed.keys():
                 continue
             contest = area.compete(sensed | self._z, self._y, taught)
-            least = area.likeness(contest, far | self._z)
-            for zone in zones:
-                if area.is_wrong(contest, zone, taught[zone]):
-                    correction.overwrite(area, contest, zone, taught[zone], least)
-                    self.age += 1
+            wrong = {it: taught[it] for it in zones if area.is_wrong(contest, it, taught[it])}
+            if wrong:
+                correction.overwrite(area, contest, wrong, area.likeness(contest, far | self._z))
+                self.age += len(wrong)
 
     def feel(self, *, pain: float = 0.0, sweet: float = 0.0) -> None:
         """Pain or sweet between steps. It reaches the areas that have a span for it."""
