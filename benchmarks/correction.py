@@ -28,8 +28,7 @@ def drive(agent, pictures, steering=None):
 
 
 for name in ("warehouse", "carpet"):
-    tub = Tub(SHARED / "driving" / name)
-    usable = [(it, record) for record in tub.records if (it := tub.picture(record)) is not None]
+    usable = Tub(SHARED / "driving" / name).usable()
     (taught := Brain()).equip(["tub"])
     agent, cut = Agent(taught, ["tub"]), len(usable) * 7 // 10
     for picture, record in usable[:cut]:

@@ -39,6 +39,10 @@ class Tub:
         """A record's picture, or None if it turns out to be damaged."""
         return picture(self.folder / "images" / record.image)
 
+    def usable(self) -> list[tuple[Image, Record]]:
+        """Every undamaged picture with its record, all in memory at once."""
+        return [(it, record) for record in self.records if (it := self.picture(record)) is not None]
+
     def _manifest(self) -> tuple[list[str], set[int]]:
         """A manifest is five JSON lines, and the last lists the catalogs and deleted records."""
         path = self.folder / "manifest.json"

@@ -42,8 +42,7 @@ def run(bench: Bench) -> Iterator[Row]:
         "online linear": _linear,
     }
     for path in bench.tubs:
-        tub = Tub(path)
-        usable = [(it, record) for record in tub.records if (it := tub.picture(record)) is not None]
+        usable = Tub(path).usable()
         pictures = np.array([picture for picture, _ in usable])
         drives = np.array([(it.steering, it.throttle) for _, it in usable], np.float32)
         cut, results = round(TAUGHT_SHARE * len(drives)), {}
