@@ -12,10 +12,10 @@ from support import SHARED
 
 from toddle.effectors.guidance import Guidance
 from toddle.runtime.agent import Agent
-from toddle.runtime.bench.bench import varied
 from toddle.runtime.brain import Brain
+from toddle.runtime.research.bench.bench import varied
+from toddle.sensors.files.tub import Tub
 from toddle.sensors.senses import Senses
-from toddle.sensors.tub import Tub
 
 TICKS, PLACES, LOCK = 20, 12, 0.8
 

@@ -12,7 +12,7 @@ from support.cli import toddle
 from support.listening import hear, joined
 
 from toddle.runtime.brain import Brain
-from toddle.sensors import clips
+from toddle.sensors.files import clips
 from toddle.sensors.senses import SOUND_HZ
 
 TEACH, TEST = (clips.clips(SHARED / "spoken-digits" / split) for split in ("teach", "test"))

@@ -23,7 +23,7 @@ from support.tubs import frame
 
 from toddle.effectors.safety import Watchdog
 from toddle.runtime.telemetry import pack
-from toddle.sensors import clips
+from toddle.sensors.files import clips
 
 SECONDS = 60
 

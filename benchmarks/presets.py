@@ -10,7 +10,7 @@ import numpy as np
 from support import SHARED
 from support.cli import toddle
 
-from toddle.runtime.experiments.lab import Lab
+from toddle.runtime.research.experiments.lab import Lab
 
 CHANGES = {
     "the preset": "",

@@ -7,14 +7,14 @@ from typing import Any, Literal
 from ..dn_core import Area, Genome, Zone
 from ..effectors.dodge import Dodge
 from ..effectors.drive import Drive
-from ..sensors import body
-from ..sensors.cochlea import Cochlea
-from ..sensors.contours import Contours
-from ..sensors.fovea import Fovea
-from ..sensors.retina import Retina
-from ..sensors.route import Direction
-from ..sensors.speech import DelayLine
-from ..sensors.windows import PLACES, Windows
+from ..sensors.encoders import body
+from ..sensors.encoders.cochlea import Cochlea
+from ..sensors.encoders.contours import Contours
+from ..sensors.encoders.fovea import Fovea
+from ..sensors.encoders.retina import Retina
+from ..sensors.encoders.speech import DelayLine
+from ..sensors.encoders.windows import PLACES, Windows
+from ..sensors.maps.route import Direction
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from ..sensors import osm, tracks
+from ..sensors.maps import osm, tracks
 from ..sensors.senses import SourceError
 from .brain import Brain
 from .recording import is_recording

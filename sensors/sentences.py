@@ -4,8 +4,8 @@ import re
 import unicodedata
 from pathlib import Path
 
+from .files.text import read_text
 from .senses import SourceError
-from .text import read_text
 
 MAX_BYTES = 200_000_000
 END = "⏎"

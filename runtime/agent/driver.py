@@ -8,8 +8,8 @@ from ...dn_core.genome import Vector
 from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import STOP, Drive, smooth
 from ...effectors.guidance import Guidance, Value
-from ...sensors import body
-from ...sensors.route import Direction
+from ...sensors.encoders import body
+from ...sensors.maps.route import Direction
 from ...sensors.senses import Image, Senses
 from .attender import Attender
 from .familiarity import Familiarity

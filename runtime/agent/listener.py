@@ -9,9 +9,9 @@ from ...config import Hearing
 from ...dn_core import Output
 from ...dn_core.genome import Vector
 from ...effectors.guidance import Guidance, Value
-from ...sensors.cochlea import Ear
+from ...sensors.encoders.cochlea import Ear
+from ...sensors.encoders.speech import Phase, Utterances
 from ...sensors.senses import Senses
-from ...sensors.speech import Phase, Utterances
 from .pupil import Pupil, memories
 from .tick import Memory, Thought
 

@@ -44,16 +44,16 @@ def teach(
     """A scripted teacher demonstrates, then lets the network drive and corrects it."""
     from ... import config as configs
     from ..brain import KeptBrain
-    from ..outing import Outing
-    from .outings import chosen_campus, go
+    from ..scenario import Scenario
+    from .scenarios import chosen_campus, go
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
         chosen = configs.load(config) if config else None
         with KeptBrain.open(brain) as pupil:
             pupil.equip(["campus"], chosen)
-            outing = Outing(chosen_campus(campus, at), routes, light.value, obstacles, gui=gui)
-            course = go(run, outing.lesson(pupil))
+            scenario = Scenario(chosen_campus(campus, at), routes, light.value, obstacles, gui=gui)
+            course = go(run, scenario.lesson(pupil))
         neurons = sum(pupil.network.neurons.values())
         minutes = sum(attempt.seconds for attempt in course.attempts) / 60
         run.report(
@@ -84,16 +84,16 @@ def drive(
     """The frozen network drives, from its camera and the GPS's direction."""
     from ...dn_core import BrainError
     from ..brain import Brain
-    from ..outing import Outing
-    from .outings import chosen_campus, go, route_lines
+    from ..scenario import Scenario
+    from .scenarios import chosen_campus, go, route_lines
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
         driver = Brain.load(brain)
         if not driver.knows("campus"):
             raise BrainError(f"{brain} has never been on a campus. Run `toddle sim teach` first")
-        outing = Outing(chosen_campus(campus, at), routes, light.value, obstacles, blind, gui)
-        course = go(run, outing.drive(driver, reckless=reckless))
+        scenario = Scenario(chosen_campus(campus, at), routes, light.value, obstacles, blind, gui)
+        course = go(run, scenario.drive(driver, reckless=reckless))
         run.report({"routes": course.scores()}, *route_lines(course))
 
 
@@ -111,18 +111,18 @@ def demo(
     from dataclasses import replace
     from itertools import count
 
-    from ...sim.layout import generate
+    from ...sim.campus.layout import generate
     from ..brain import KeptBrain
-    from ..outing import Outing
-    from ..report import Film, LearningCurve, write_report
-    from .outings import go, verdict
+    from ..research.report import Film, LearningCurve, write_report
+    from ..scenario import Scenario
+    from .scenarios import go, verdict
     from .session import session
 
     # An earlier demo's brain may have been taught more since, so it is never replaced.
     names = (out / (f"demo-{n}.brain" if n > 1 else "demo.brain") for n in count(1))
     brain = next(path for path in names if not path.exists())
     with session(as_json, brain, record, publish) as run:
-        school, noon = (Outing(generate(seed), routes, gui=gui) for seed in (1, 2))
+        school, noon = (Scenario(generate(seed), routes, gui=gui) for seed in (1, 2))
         with KeptBrain.open(brain) as pupil:
             pupil.equip(["campus"])
             curve, film = LearningCurve(), Film(pupil)

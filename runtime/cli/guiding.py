@@ -3,41 +3,41 @@
 import json
 from contextlib import ExitStack, closing, suppress
 
-from ...sensors.camera import Camera
-from ...sensors.receiver import Receiver
+from ...sensors.devices.camera import Camera
+from ...sensors.devices.receiver import Receiver
 from .. import loop
 from ..agent import Agent
 from ..brain import Brain
 from ..clock import RealClock
-from ..navigation import PERIOD_S
-from ..navigation.adviser import Advice, Adviser
-from ..navigation.phone import Phone
-from ..navigation.replayed import FilmedWalk
-from ..navigation.wayfinder import Wayfinder
-from .living import Door, get_ready
+from ..walk import PERIOD_S
+from ..walk.adviser import Advice, Adviser
+from ..walk.phone import Phone
+from ..walk.replayed import FilmedWalk
+from ..walk.route_tracker import RouteTracker
+from .living import ServerOptions, get_ready
 from .session import Interrupted, Session
 
 
-def guide_filmed(run: Session, brain: Brain, wayfinder: Wayfinder, walk: FilmedWalk) -> None:
-    _stream(run, Agent(brain, ["campus"], "navigate"), walk, wayfinder, Adviser(wayfinder), None)
+def guide_filmed(run: Session, brain: Brain, tracker: RouteTracker, walk: FilmedWalk) -> None:
+    _stream(run, Agent(brain, ["campus"], "navigate"), walk, tracker, Adviser(tracker), None)
 
 
 def guide_live(
     run: Session,
     brain: Brain,
-    wayfinder: Wayfinder,
-    door: Door,
+    tracker: RouteTracker,
+    server: ServerOptions,
     camera: int | None,
     receiver: tuple[str, int] | None,
 ) -> None:
-    agent, adviser = Agent(brain, ["campus"], "navigate"), Adviser(wayfinder)
+    agent, adviser = Agent(brain, ["campus"], "navigate"), Adviser(tracker)
     with ExitStack() as stack:
         look = None if camera is None else stack.enter_context(closing(Camera(camera).start())).look
         locate = receiver and stack.enter_context(closing(Receiver(*receiver).start())).position.now
-        phone = Phone(agent, wayfinder, look, locate)
+        phone = Phone(agent, tracker, look, locate)
         adviser.listeners.append(phone.advise)
         get_ready()
-        stack.enter_context(door.open("walk.html", phone.routes))
+        stack.enter_context(server.open("walk.html", phone.routes))
         _stream(run, agent, phone, phone, adviser, RealClock(PERIOD_S))
 
 

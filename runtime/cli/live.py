@@ -45,12 +45,12 @@ def live(
 ) -> None:
     """Teach it as it runs, from a console in the browser. Ctrl-C saves and ends."""
     from ... import config as configs
-    from ...sim.light import LIGHTS
+    from ...sim.campus.light import LIGHTS
     from ..brain import KeptBrain
     from ..live.body import assembled
     from ..live.rig import Rig
-    from .living import Door, live_with
-    from .outings import chosen_campus
+    from .living import ServerOptions, live_with
+    from .scenarios import chosen_campus
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
@@ -63,7 +63,7 @@ def live(
             assembled(parts, lambda: chosen_campus(campus, at), LIGHTS[light]) as body,
         ):
             pupil.equip(body.kinds, chosen)
-            clock = live_with(run, pupil, body, parts, Door(port, lan, not no_browser))
+            clock = live_with(run, pupil, body, parts, ServerOptions(port, lan, not no_browser))
         neurons = sum(pupil.network.neurons.values())
         run.report(
             {

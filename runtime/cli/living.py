@@ -27,7 +27,7 @@ from ..telemetry import Responder
 from .session import Interrupted, Session, terminal
 
 
-class Door(NamedTuple):
+class ServerOptions(NamedTuple):
     """How a page is to be reached."""
 
     port: int | None
@@ -59,7 +59,9 @@ def get_ready() -> None:
     sys.setswitchinterval(0.001)
 
 
-def live_with(run: Session, brain: Brain, body: LiveBody, rig: Rig, door: Door) -> RealClock:
+def live_with(
+    run: Session, brain: Brain, body: LiveBody, rig: Rig, server: ServerOptions
+) -> RealClock:
     """Run until Ctrl-C or SIGTERM, or until the body has no more to sense."""
     # What it has learned from a real camera, it goes on using with any real camera.
     real = {"things", "tub"} & {*body.kinds}
@@ -79,7 +81,7 @@ def live_with(run: Session, brain: Brain, body: LiveBody, rig: Rig, door: Door) 
         if rig.commands:
             stack.enter_context(closing(Responder(rig.commands, "--commands", answer)))
         get_ready()
-        stack.enter_context(door.open("console.html", api.routes(monitor, operator.inbox)))
+        stack.enter_context(server.open("console.html", api.routes(monitor, operator.inbox)))
         if body.microphone:
             body.microphone.start()
         run.run("Live", agent, body, operator, PERIOD_S, None, observers, clock)

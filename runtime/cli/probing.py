@@ -43,10 +43,10 @@ def probe(
     import numpy as np
 
     from ...sensors.senses import SourceError
-    from ..probing import arrays, replayed, report, runs, samples, summary
-    from ..probing.study import study
     from ..recording import Recording
     from ..recording.reader import is_recording
+    from ..research.probing import arrays, replayed, report, runs, samples, summary
+    from ..research.probing.study import study
     from .session import session
 
     with session(as_json, interruptible=True) as run:

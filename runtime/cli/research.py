@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..bench import PARTS
-from ..experiments import NAMES
+from ..research.bench import PARTS
+from ..research.experiments import NAMES
 from .options import Json
 
 Name = StrEnum("Name", NAMES)  # type: ignore[misc]
@@ -50,12 +50,12 @@ def experiment(
     from importlib import import_module
 
     from ...config import ConfigError
-    from ..experiments.findings import table
-    from ..experiments.lab import Lab
+    from ..research.experiments.findings import table
+    from ..research.experiments.lab import Lab
     from .session import session
 
     with session(as_json, interruptible=True) as run:
-        module = import_module(f"..experiments.{name}", __package__)
+        module = import_module(f"..research.experiments.{name}", __package__)
         if file and not getattr(module, "TAKES_FILE", False):
             raise ConfigError(f"{file}: the {name} experiment takes no file. Leave it out")
         lab = Lab(
@@ -101,9 +101,9 @@ def bench(
     from threadpoolctl import threadpool_limits
 
     from ...config import ConfigError
-    from ...sensors.tub import Tub
-    from ..bench.bench import Bench
-    from ..experiments.findings import table
+    from ...sensors.files.tub import Tub
+    from ..research.bench.bench import Bench
+    from ..research.experiments.findings import table
     from .session import session
 
     with session(as_json, interruptible=True) as run:
@@ -112,7 +112,9 @@ def bench(
         if "learners" in (only or ()) and not tubs:
             raise ConfigError("--only learners compares them on real logs. Give a tub")
         try:
-            parts = [import_module(f"..bench.{name}", __package__) for name in only or PARTS]
+            parts = [
+                import_module(f"..research.bench.{name}", __package__) for name in only or PARTS
+            ]
         except ImportError as error:
             raise ConfigError(
                 f"the peers need {error.name}. Get them with `pip install '.[bench]'` in a checkout"

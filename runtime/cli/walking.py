@@ -9,8 +9,8 @@ from typer import Option
 from .options import BrainPath, ConfigName, Json, Lan, NoBrowser, Port, Publish, Record
 
 if TYPE_CHECKING:
-    from ...sensors.geo import Place
-    from ...sensors.planning import Planner
+    from ...sensors.maps.geo import Place
+    from ...sensors.maps.planning import Planner
 
 
 class GoogleApi(StrEnum):
@@ -99,10 +99,10 @@ def navigate(
     from ... import config as configs
     from ...sensors.senses import SourceError
     from ..brain import Brain, KeptBrain
-    from ..navigation.replayed import FilmedWalk, TimedTrack
-    from ..navigation.wayfinder import Wayfinder
+    from ..walk.replayed import FilmedWalk, TimedTrack
+    from ..walk.route_tracker import RouteTracker
     from .guiding import guide_filmed, guide_live
-    from .living import Door
+    from .living import ServerOptions
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
@@ -115,19 +115,19 @@ def navigate(
         if video and track:
             timed, guide = TimedTrack(track, offset), Brain.load(brain)
             guide.equip(["campus"], chosen)
-            wayfinder = Wayfinder(
+            tracker = RouteTracker(
                 planner, here or timed.at(0) or timed.places[0], there, live=False
             )
-            guide_filmed(run, guide, wayfinder, FilmedWalk(video, timed))
+            guide_filmed(run, guide, tracker, FilmedWalk(video, timed))
             return
         with KeptBrain.open(brain) as pupil:
             pupil.equip(["campus"], chosen)
-            wayfinder = Wayfinder(planner, here, there, live=True)
+            tracker = RouteTracker(planner, here, there, live=True)
             guide_live(
                 run,
                 pupil,
-                wayfinder,
-                Door(port, lan, not (no_browser or lan)),
+                tracker,
+                ServerOptions(port, lan, not (no_browser or lan)),
                 camera,
                 (gps, baud) if gps else None,
             )
@@ -137,11 +137,11 @@ def _planned(
     chart: Path | None, api: GoogleApi | None, start: str | None, goal: str | None
 ) -> "tuple[Planner, Place | None, Place]":
     """The planner, the start if it is known, and the goal. A track has ends of its own."""
-    from ...sensors import tracks
-    from ...sensors.geo import Place
-    from ...sensors.google import GooglePlanner
-    from ...sensors.osm import Map
-    from ...sensors.planning import MapPlanner, TrackPlanner
+    from ...sensors.maps import tracks
+    from ...sensors.maps.geo import Place
+    from ...sensors.maps.google import GooglePlanner
+    from ...sensors.maps.osm import Map
+    from ...sensors.maps.planning import MapPlanner, TrackPlanner
     from ...sensors.senses import SourceError
 
     here, there = (

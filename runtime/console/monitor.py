@@ -14,9 +14,9 @@ from ...config import Driving
 from ...dn_core.genome import Vector
 from ...effectors.drive import STOP
 from ...effectors.guidance import Guidance
-from ...sensors.route import Direction
+from ...sensors.encoders.speech import heat
+from ...sensors.maps.route import Direction
 from ...sensors.senses import Image, Senses
-from ...sensors.speech import heat
 from ..agent import Agent, Thought, Tick
 from ..agent.attender import Scale
 from ..agent.pupil import NAMED

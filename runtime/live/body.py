@@ -8,14 +8,14 @@ from typing import Protocol
 
 from ...effectors.drive import Drive
 from ...effectors.safety import Watchdog
-from ...sensors.camera import Camera
-from ...sensors.microphone import Microphone
+from ...sensors.devices.camera import Camera
+from ...sensors.devices.microphone import Microphone
 from ...sensors.senses import Senses
-from ...sim.campus import Campus
-from ...sim.light import Light
-from ...sim.playground import Playground
-from ...sim.robot import Robot
-from ...sim.world import World
+from ...sim.campus.campus import Campus
+from ...sim.campus.light import Light
+from ...sim.campus.playground import Playground
+from ...sim.campus.robot import Robot
+from ...sim.campus.world import World
 from ..loop import Teacher
 from .remote import RemoteRobot
 from .rig import Rig

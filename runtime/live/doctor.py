@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ...sensors.camera import Camera
-from ...sensors.device import Device
-from ...sensors.microphone import Microphone, portaudio
+from ...sensors.devices.camera import Camera
+from ...sensors.devices.device import Device
+from ...sensors.devices.microphone import Microphone, portaudio
 from ...sensors.senses import SOUND_HZ, SourceError
 from ...sim.bullet import Bullet, SimulatorError
 

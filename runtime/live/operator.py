@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance, Value
 from ...effectors.safety import capped
-from ...sensors.route import Direction
+from ...sensors.maps.route import Direction
 from ...sensors.senses import Senses
 from ..agent import Agent, Tick
 from ..agent.attender import Attender

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...effectors.drive import STOP, Drive
 from ...effectors.guidance import Guidance
-from ...sensors.route import Direction
+from ...sensors.maps.route import Direction
 from ..agent import Agent, Tick
 from .brake import Brake, Halt
 

@@ -8,9 +8,9 @@ from concurrent.futures import Future
 import numpy as np
 
 from ...effectors.drive import STOP, Drive
-from ...sensors.camera import STALE_S
+from ...sensors.devices.camera import STALE_S
+from ...sensors.files.video import decoded, shrunk
 from ...sensors.senses import Image, Senses, SourceError
-from ...sensors.video import decoded, shrunk
 from ..telemetry import Responder, pack, unpack
 
 ANSWER_S = 0.2  # a frame that the loop has not acted on by then is answered with a stop

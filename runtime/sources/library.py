@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...dn_core import InputError
-from ...sensors.clips import clips
+from ...sensors.files.clips import clips
 from ...sensors.senses import SourceError
 from ..agent import Agent
 from .part import WHOLE, Part

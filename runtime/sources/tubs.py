@@ -5,8 +5,8 @@ from pathlib import Path
 
 from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance
+from ...sensors.files.tub import Tub
 from ...sensors.senses import Senses
-from ...sensors.tub import Tub
 from .part import Part
 from .source import Moment
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from ...effectors.guidance import Guidance
-from ...sensors import clips
+from ...sensors.files import clips
 from ...sensors.senses import SOUND_HZ, Senses, SourceError
 from .part import Part
 from .source import Moment

@@ -6,7 +6,7 @@ import pytest
 from toddle.effectors.guidance import Guidance
 from toddle.runtime.agent import Agent
 from toddle.runtime.brain import Brain
-from toddle.sensors.route import Direction
+from toddle.sensors.maps.route import Direction
 from toddle.sensors.senses import Senses
 
 LEFT, MIDDLE, RIGHT = 17, 28, 22

@@ -27,10 +27,10 @@ def test_a_brain_that_has_never_been_on_a_campus_is_sent_to_school(tmp_path, tub
 @pytest.mark.skipif(not shutil.which("xvfb-run"), reason="needs a virtual screen")
 def test_the_window_shows_the_same_world(tmp_path):
     script = """
-from toddle.sim.layout import generate
-from toddle.sim.light import LIGHTS
-from toddle.sim.robot import Robot
-from toddle.sim.world import World
+from toddle.sim.campus.layout import generate
+from toddle.sim.campus.light import LIGHTS
+from toddle.sim.campus.robot import Robot
+from toddle.sim.campus.world import World
 views = []
 for gui in (False, True):
     world = World(generate(1), LIGHTS["noon"], gui=gui)

@@ -5,7 +5,7 @@ from distributed import LocalCluster
 from support import ROOT
 from support.cli import refusal, toddle
 
-from toddle.runtime.probing import probes
+from toddle.runtime.research.probing import probes
 
 INVERTER = "state,read,write,move,next\ngo,0,1,R,go\ngo,1,0,R,go\n"
 
@@ -104,8 +104,8 @@ def test_the_battery_is_probed_beside_a_twin_that_cannot_feel_it(experiment):
 def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(
     experiment, tmp_path, monkeypatch
 ):
-    from toddle.runtime.experiments.ppo import Agent
-    from toddle.sim.room import Setting
+    from toddle.runtime.research.experiments.ppo import Agent
+    from toddle.sim.tasks.room import Setting
 
     monkeypatch.setattr(probes, "ROUNDS", 1)
     rows = experiment("position", "--quick")

@@ -4,7 +4,7 @@ from support.cli import refusal, toddle
 from support.listening import GLIDES_HZ, hear, joined, say, write_words
 
 from toddle.runtime.brain import Brain
-from toddle.sensors import clips
+from toddle.sensors.files import clips
 from toddle.sensors.senses import SOUND_HZ
 
 

@@ -12,7 +12,7 @@ from support.tubs import frame
 from toddle.effectors.guidance import Guidance
 from toddle.runtime.agent import Agent
 from toddle.runtime.brain import Brain
-from toddle.sensors.route import Route
+from toddle.sensors.maps.route import Route
 from toddle.sensors.senses import Senses
 
 WALK = Route(np.array([(-75, 0), (-45, 0), (-45, 45), (-15, 45)], float))

@@ -9,10 +9,10 @@ from scipy import sparse
 from support.cli import free_port, refusal, toddle
 from support.tubs import write_tub
 
-from toddle.runtime.probing import arrays, controls, probes, runs
-from toddle.runtime.probing.samples import Samples
-from toddle.runtime.probing.study import HISTORY, MAJORITY, OURS, RAW, study
 from toddle.runtime.recording import Recording
+from toddle.runtime.research.probing import arrays, controls, probes, runs
+from toddle.runtime.research.probing.samples import Samples
+from toddle.runtime.research.probing.study import HISTORY, MAJORITY, OURS, RAW, study
 
 EPISODE = np.repeat(np.arange(40), 50)
 

@@ -12,8 +12,8 @@ from toddle.effectors.guidance import Guidance
 from toddle.runtime import Pilot
 from toddle.runtime.agent import Agent
 from toddle.runtime.brain import Brain
+from toddle.sensors.files.tub import Tub
 from toddle.sensors.senses import Senses
-from toddle.sensors.tub import Tub
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from support.cli import eventually
 from support.live import write_video
 
 from toddle.runtime.live.doctor import try_camera
-from toddle.sensors import camera
-from toddle.sensors.camera import Camera
+from toddle.sensors.devices import camera
+from toddle.sensors.devices.camera import Camera
 
 RED = np.full((480, 640, 3), (200, 0, 0), np.uint8)
 

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toddle.sensors.cochlea import Cochlea, Ear
+from toddle.sensors.encoders.cochlea import Cochlea, Ear
 from toddle.sensors.senses import SOUND_HZ
 
 

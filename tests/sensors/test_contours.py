@@ -3,7 +3,7 @@ import pytest
 from support.tubs import frame
 
 from toddle import config
-from toddle.sensors.contours import Contours
+from toddle.sensors.encoders.contours import Contours
 
 
 def match(eye, one, other):

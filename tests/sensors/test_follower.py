@@ -2,8 +2,8 @@ from itertools import groupby
 
 import numpy as np
 
-from toddle.sensors.follower import Follower
-from toddle.sensors.route import Direction, turning_at
+from toddle.sensors.maps.follower import Follower
+from toddle.sensors.maps.route import Direction, turning_at
 
 L, S, R, A = Direction
 # It crosses itself at (40, 0), and ends near its start.

@@ -10,7 +10,7 @@ from googlemaps.convert import encode_polyline
 from support.cli import free_port, refusal, toddle
 from support.maps import place
 
-from toddle.sensors import google
+from toddle.sensors.maps import google
 
 KEY = "AIzaNotARealKey"
 STEPS = [

@@ -5,7 +5,7 @@ import pytest
 from support.cli import refusal, toddle
 from support.maps import place, write_gpx
 
-from toddle.sensors.geo import Place
+from toddle.sensors.maps.geo import Place
 
 
 def route(chart, start, goal):

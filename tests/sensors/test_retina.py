@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support.tubs import frame
 
-from toddle.sensors.retina import Retina
+from toddle.sensors.encoders.retina import Retina
 
 
 def cosine(a, b):

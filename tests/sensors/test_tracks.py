@@ -5,8 +5,8 @@ from functools import reduce
 import pytest
 from support.cli import eventually, refusal, toddle
 
-from toddle.sensors import tracks
-from toddle.sensors.receiver import Receiver
+from toddle.sensors.devices.receiver import Receiver
+from toddle.sensors.maps import tracks
 
 
 def sentence(text):

@@ -1,8 +1,8 @@
 import pytest
 from support.tubs import write_manifest, write_tub
 
+from toddle.sensors.files.tub import Tub
 from toddle.sensors.senses import SourceError
-from toddle.sensors.tub import Tub
 
 
 def test_each_flaw_costs_only_its_own_record_and_is_counted(tmp_path):

@@ -3,10 +3,10 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from toddle.sensors.follower import Follower
-from toddle.sensors.route import Direction
-from toddle.sim.gps import Gps
-from toddle.sim.layout import generate
+from toddle.sensors.maps.follower import Follower
+from toddle.sensors.maps.route import Direction
+from toddle.sim.campus.gps import Gps
+from toddle.sim.campus.layout import generate
 
 
 def test_a_seed_fixes_the_campus():

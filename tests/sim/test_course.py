@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from toddle.effectors.drive import STOP, Drive
-from toddle.sim import textures
-from toddle.sim.course import Course
-from toddle.sim.layout import generate
-from toddle.sim.light import LIGHTS
-from toddle.sim.robot import Pose, Robot
-from toddle.sim.teachers import Instructor
-from toddle.sim.world import World
+from toddle.sim.campus import textures
+from toddle.sim.campus.course import Course
+from toddle.sim.campus.layout import generate
+from toddle.sim.campus.light import LIGHTS
+from toddle.sim.campus.robot import Pose, Robot
+from toddle.sim.campus.teachers import Instructor
+from toddle.sim.campus.world import World
 
 CAMPUS = generate(5)
 

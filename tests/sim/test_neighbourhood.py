@@ -4,8 +4,8 @@ import pytest
 from support.cli import refusal
 from support.maps import place
 
-from toddle.sensors.osm import Map
-from toddle.sim import neighbourhood
+from toddle.sensors.maps.osm import Map
+from toddle.sim.campus import neighbourhood
 
 
 def test_the_world_has_the_maps_paths_and_its_building_stands_back_from_them(town):

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from toddle.sensors.geo import Frame, Place
+from toddle.sensors.maps.geo import Frame, Place
 
 FRAME = Frame(Place(48.0, 11.0))
 BLOCK_M = 45

@@ -1,0 +1,1 @@
+"""Experiments, probes, reports and benchmarks."""

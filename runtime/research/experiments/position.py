@@ -1,0 +1,220 @@
+"""The probing paper's Tables I to III: can an agent's position be read from its activations?"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ....config import ConfigError
+from ....dn_core import Network
+from ....sim.tasks.room import Setting
+from ..probing import controls, lesions
+from ..probing.samples import firing_matrix
+from ..probing.study import OURS as ACTIVATIONS
+from ..probing.study import Study, study
+from . import ppo, walks
+from .findings import CONTROL, OURS, PAPER, Estimate, Findings, Row, panels, share
+from .lab import Lab, Result
+from .variants import newborn
+
+TRAINING, TEST = 200_000, 30_000  # samples
+STEPS, LESSONS, LESIONED = 1_000_000, 1_000, 50  # of PPO; and the network's episodes
+USUAL = ("random-3", "random-5")
+
+FEEDFORWARD = [
+    (f"{kind} {n}", "linear")
+    for kind, count in (("conv", 5), ("linear", 2))
+    for n in range(1, count + 1)
+]
+RECURRENT = [
+    (f"{state} state", kind) for kind in ("linear", "nonlinear") for state in ("hidden", "cell")
+]
+PAPERS = {  # by room and crop: per cent right, for each layer and probe above
+    "ultimate-9": (33.9, 34.5, 34.4, 34.2, 33.3, 29.7, 25.3),
+    "trap-9": (8.9, 8.8, 8.7, 8.7, 8.9, 8.1, 7.8),
+    "random-5": (26.0, 29.9, 31.1, 37.3),
+    "monster-5": (58.8, 62.6, 64.1, 67.4),
+    "trap-5": (40.8, 42.8, 44.4, 47.2),
+    "ultimate-5": (25.1, 26.4, 27.7, 30.5),
+    "random-3": (54.8, 57.4, 58.5, 59.7),
+    "monster-3": (49.3, 50.8, 53.5, 54.8),
+    "trap-3": (34.0, 33.9, 35.4, 36.2),
+    "ultimate-3": (27.8, 28.8, 29.0, 30.3),
+}
+
+
+def probe_ppo(cell: str, folder: Path, steps: int, shrink: int) -> Result:
+    """The controls are run once, beside the last layer."""
+    setting, agent, memory = _setting(cell), ppo.Agent(_setting(cell), 0), None
+    agent.restore(_checkpoint(folder, cell))
+
+    def player(seen: Any, starts: Any) -> Any:
+        nonlocal memory
+        moves, memory = agent.act(seen, memory, starts)
+        return moves
+
+    rooms = max(ppo.ROOMS // shrink, 2)
+    some = walks.enough(
+        setting, walks.walks(setting, 1, player, rooms), (TRAINING + TEST) // shrink
+    )
+    glyphs, layers = [walk.glyphs for walk in some], {}
+    names = [*dict.fromkeys(layer for layer, _ in _probes(setting))][-1 if shrink > 1 else 0 :]
+    for layer in names:
+        samples = walks.samples_of(setting, some, np.vstack([*agent.activations(glyphs, layer)]))
+        if layer == names[-1]:
+            samples = replace(
+                samples, untrained=np.vstack([*ppo.Agent(setting, 1).activations(glyphs, layer)])
+            )
+        else:
+            samples = replace(samples, inputs=None)
+        layers[layer] = _scores(study(samples, TEST // shrink))
+    return {"steps": steps, "arrived": [walk.arrived for walk in some], "layers": layers}
+
+
+def probe_dn(cell: str, config: str | None, shrink: int) -> Result:
+    setting = _setting(cell)
+    network = newborn(walks.genome(setting), config)
+    teaching = walks.walks(setting, 2, walks.Pupil(setting, network, taught=True))
+    deque(islice(teaching, LESSONS // shrink), 0)
+
+    pupil = walks.Pupil(setting, network)
+    some = walks.enough(setting, walks.walks(setting, 3, pupil), (TRAINING + TEST) // shrink)
+    ones = np.ones(len(pupil.winners), np.int64)
+    firing = firing_matrix(np.array(pupil.winners), ones, ones, network.neurons["path"])
+    samples = walks.samples_of(setting, some, firing)
+    found = study(
+        replace(samples, untrained=controls.untrained(samples.inputs, firing)), TEST // shrink
+    )
+
+    def arrivals(patient: Network) -> float:
+        tries = islice(
+            walks.walks(setting, 4, walks.Pupil(setting, patient)), max(LESIONED // shrink, 2)
+        )
+        return float(np.mean([walk.arrived for walk in tries]))
+
+    return {
+        "steps": network.age,
+        "neurons": network.neurons["path"],
+        "arrived": [walk.arrived for walk in some],
+        "layers": {"Y": _scores(found)},
+        "lesions": lesions.intervene(network, {"path": 0}, samples, found.reliance, arrivals),
+    }
+
+
+def run(lab: Lab) -> Findings:
+    cells, shrink = lab.cells or USUAL[: 1 if lab.quick else None], 200 if lab.quick else 1
+    if unknown := {*cells} - PAPERS.keys():
+        raise ConfigError(
+            f"--cell {unknown.pop()}: the paper has no such cell. Give one of {', '.join(PAPERS)}"
+        )
+    folder, trained = lab.folder.resolve() / ("position-quick" if lab.quick else "position"), {}
+    folder.mkdir(parents=True, exist_ok=True)
+    for cell in cells:
+        agent, steps = ppo.Agent(_setting(cell), 0), lab.steps or (1 if lab.quick else STEPS)
+        agent.restore(_checkpoint(folder, cell))
+        rounds = -((agent.steps - steps) // ppo.SAVE_EVERY)
+        deque(
+            lab.progress(
+                f"PPO in {cell}", agent.train(steps, _checkpoint(folder, cell)), max(rounds, 0)
+            ),
+            0,
+        )
+        trained[cell] = agent.steps
+    with_memory = [cell for cell in cells if not _setting(cell).sees_map]
+    lives = {
+        "PPO": dict(
+            zip(
+                cells,
+                lab.live(probe_ppo, [(it, folder, trained[it], shrink) for it in cells]),
+                strict=True,
+            )
+        ),
+        "DN": dict(
+            zip(
+                with_memory,
+                lab.live(probe_dn, [(it, lab.config, shrink) for it in with_memory]),
+                strict=True,
+            )
+        ),
+    }
+    rows: list[Row] = []
+    figure, axes = panels(len(cells))
+    for cell, one in zip(cells, axes, strict=True):
+        bars = {"the paper's best": (max(PAPERS[cell]) / 100, PAPER)}
+        for who, results in lives.items():
+            if cell in results:
+                rows += _rows(cell, who, results[cell])
+                *_, last = results[cell]["layers"].values()
+                bars[who] = max(last[kind][0] for kind in ("linear", "nonlinear")), OURS
+                bars |= {
+                    f"{who}: {name}": (score[0], CONTROL)
+                    for name, score in last["controls"].items()
+                }
+        values, colours = zip(*bars.values(), strict=True)
+        one.barh(list(bars), values, color=colours)
+        one.set(title=cell, xlabel="coordinates right", xlim=(0, 1), ylim=(len(bars), -1))
+    rows += [
+        Row(f"{cell}: the best probe", None, max(it) / 100)
+        for cell, it in PAPERS.items()
+        if cell not in cells
+    ]
+    return Findings(rows, figure)
+
+
+def _rows(cell: str, who: str, result: Result) -> Iterator[Row]:
+    name, arrived = f"{cell}, {who}", result["arrived"]
+    yield from (
+        Row(f"{name}: {it}", Estimate(result[it])) for it in ("steps", "neurons") if it in result
+    )
+    yield Row(f"{name}: episodes that reach the goal", share(sum(arrived), len(arrived)))
+    *_, last = result["layers"].values()
+    best = max(last["controls"], key=lambda control: last["controls"][control][0])
+    papers = dict(zip(_probes(_setting(cell)), PAPERS[cell], strict=True))
+    if who == "DN":
+        papers = {
+            ("Y", kind): max(it for (_, its), it in papers.items() if its == kind)
+            for _, kind in papers
+        }
+    for (layer, kind), paper in papers.items():
+        if scores := result["layers"].get(layer):
+            yield Row(
+                f"{name}: {layer}, {kind}",
+                Estimate(*scores[kind]),
+                paper / 100,
+                Estimate(*last["controls"][best]),
+                best,
+            )
+    yield from (
+        Row(f"{name}: the last, {axis} alone", Estimate(it))
+        for axis, it in zip("xy", last["axes"], strict=True)
+    )
+    yield from (
+        Row(f"{name}: control, {it}", Estimate(*score)) for it, score in last["controls"].items()
+    )
+    if "lesions" in result:
+        yield from lesions.rows(f"{name}: goal reached", result["lesions"])
+
+
+def _scores(found: Study) -> Result:
+    return {
+        **{kind: found.score(ACTIVATIONS, kind) for kind in ("linear", "nonlinear")},
+        "axes": found.by_column(ACTIVATIONS, "nonlinear"),
+        "controls": {control: found.score(control) for control in found.controls},
+    }
+
+
+def _probes(setting: Setting) -> list[tuple[str, str]]:
+    return FEEDFORWARD if setting.sees_map else RECURRENT
+
+
+def _setting(cell: str) -> Setting:
+    room, crop = cell.split("-")
+    return Setting(room, int(crop))
+
+
+def _checkpoint(folder: Path, cell: str) -> Path:
+    return folder / f"{cell}.safetensors"

@@ -1,0 +1,92 @@
+"""An animation of the robot's view, beside the memories that won."""
+
+import io
+
+import numpy as np
+import PIL.Image
+from PIL import ImageDraw, ImageFont
+
+from ....sensors.encoders.windows import centre
+from ....sensors.maps.route import Direction
+from ....sensors.senses import Image
+from ...agent import Tick
+from ...brain import Brain
+from ...recall import recall
+
+SECONDS, EVERY, FRAME_MS = 90, 2, 70  # about three times as fast as life
+SIZE = (880, 360)
+MARK = "#ffc15e"
+INK, FAINT, ACCENT, PAPER = "#e8ecf1", "#8b96a5", "#5aa9ff", "#151a21"
+
+
+class Film:
+    """An observer of a frozen drive. It keeps the first route."""
+
+    def __init__(self, brain: Brain) -> None:
+        self._brain = brain
+        self._ticks: list[Tick] = []
+        self._over = False
+
+    def __call__(self, tick: Tick) -> None:
+        self._over |= bool(tick.number and tick.senses.fresh) or tick.number > SECONDS * 10
+        if not self._over and tick.number % EVERY == 0:
+            self._ticks.append(tick)
+
+    def webp(self) -> bytes:
+        first, *rest = map(self._frame, self._ticks)
+        file = io.BytesIO()
+        first.save(
+            file,
+            "WEBP",
+            save_all=True,
+            append_images=rest,
+            duration=FRAME_MS,
+            loop=0,
+            quality=55,
+            method=0,
+        )
+        return file.getvalue()
+
+    def _frame(self, tick: Tick) -> PIL.Image.Image:
+        frame = PIL.Image.new("RGB", SIZE, PAPER)
+        draw, font = ImageDraw.Draw(frame), ImageFont.load_default(15)
+
+        def paste(picture: Image, corner: tuple[int, int], size: tuple[int, int]) -> None:
+            frame.paste(
+                PIL.Image.fromarray(picture).resize(size, PIL.Image.Resampling.NEAREST), corner
+            )
+
+        assert tick.senses.camera is not None
+        draw.text((16, 10), "What it sees", FAINT, font)
+        paste(tick.senses.camera, (16, 34), (384, 288))
+        if "place" in tick.predicted:
+            across, down = np.multiply(centre(int(tick.predicted["place"])), (384, 288)) + np.array(
+                [16, 34]
+            )
+            draw.rounded_rectangle(
+                (across - 40, down - 40, across + 40, down + 40), 8, None, MARK, 2
+            )
+            draw.text(
+                (across - 36, down - 38),
+                str(tick.predicted["type"]),
+                MARK,
+                font,
+                stroke_width=1,
+                stroke_fill=PAPER,
+            )
+        direction = Direction(int(tick.guidance.impose["direction"])).name.lower()
+        draw.text((16, 332), f"GPS: {direction}", INK, font)
+        draw.text((190, 332), "steering", FAINT, font)
+        draw.line((260, 342, 400, 342), FAINT, 2)
+        draw.circle((330 + 70 * tick.drive.steering, 342), 6, ACCENT)
+
+        draw.text((424, 10), "The memories that won", FAINT, font)
+        steering = [memory for memory in tick.thoughts["campus"].because if memory.area == "campus"]
+        for place, memory in enumerate(steering[:4]):
+            recalled = recall(self._brain, "campus", memory)
+            left, top = 424 + 228 * (place % 2), 34 + 162 * (place // 2)
+            paste(recalled.picture(), (left, top), (212, 126))
+            draw.rectangle((left, top + 127, left + 212 * memory.share, top + 130), ACCENT)
+            says = f"neuron {memory.neuron} steers {recalled.says['steering']:+.2f}"
+            draw.text((left, top + 136), says, INK, font)
+        return frame

@@ -1,0 +1,1 @@
+"""What a body senses, as vectors for X."""

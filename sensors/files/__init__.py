@@ -1,0 +1,1 @@
+"""Pictures, sound and driving logs, as people have them."""

@@ -1,0 +1,1 @@
+"""A campus in PyBullet, with its robot and its scripted teacher."""

@@ -1,0 +1,1 @@
+"""The papers' small worlds: tapes, mazes, sentences and MiniHack's rooms."""
