@@ -1,16 +1,18 @@
 """Presets and users' TOML files, loaded into frozen settings."""
 
-from .loading import ConfigError, load, parse, presets
-from .skills import Config, Driving, Hearing, Naming, Skill
+from .errors import ConfigError
+from .files import presets
+from .loading import build, code_of, load, parse, tables_of
+from .skills import Config, Skill
 
 __all__ = [
     "Config",
     "ConfigError",
-    "Driving",
-    "Hearing",
-    "Naming",
     "Skill",
+    "build",
+    "code_of",
     "load",
     "parse",
     "presets",
+    "tables_of",
 ]

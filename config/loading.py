@@ -1,19 +1,33 @@
 """Reads a config by name or from a file. Unknown keys are errors."""
 
-import tomllib
+import json
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from ..dn_core import Rules
+from ..effectors.drive import CAR
+from .declared import declared_table
+from .errors import ConfigError, explained
+from .files import presets, read_preset, read_toml
+from .parts import ENCODERS, Part, Plugins, sizes, usual_channel
+from .plugins import imported, look_in
 from .skills import Config
 
-FOLDER = Path(__file__).parent
-MAX_BYTES = 1_000_000
+Table = dict[str, Any]
 
-
-class ConfigError(ValueError):
-    """A config cannot be read, or does not suit the brain or source."""
+# What a table under one of these names has, unless it says otherwise.
+_DRIVING = {"retina": {}, "gist": {"width": 12, "height": 9, "luminance": 0.15}}
+IMPLIED: dict[str, Table] = {
+    "campus": _DRIVING,
+    "tub": _DRIVING,
+    "things": {"fovea": {}},
+    "words": {"cochlea": {}, "line": {}},
+}
 
 
 class _Checked(BaseModel, extra="forbid"):
@@ -22,67 +36,108 @@ class _Checked(BaseModel, extra="forbid"):
     config: Config
 
 
-def presets() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.toml"))
+def load(name: str | Path, plugins: Plugins | None = None) -> Config:
+    """A preset by name, or a TOML file. The user's code that a file names is imported."""
+    if name in presets():
+        return build(read_preset(str(name)), str(name))
+    if not Path(name).is_file():
+        raise ConfigError(
+            f"{name}: no such config. Give a TOML file, or one of {', '.join(presets())}"
+        )
+    look_in(Path(name).parent)
+    return build(read_toml(Path(name)), str(name), plugins)
 
 
-def load(name: str | Path) -> Config:
-    """A preset by name, or a TOML file. A table with `base = "PRESET"` lists only its changes."""
-    tables = _read(name)
-    for kind, table in tables.items():
-        if isinstance(table, dict) and "base" in table:
-            base = table.pop("base")
-            if base not in presets() or kind not in _read(base):
-                raise ConfigError(f"{name}: {kind}.base must name a preset with a [{kind}] table")
-            tables[kind] = _overlay(_read(base)[kind], table)
-        elif (
-            kind in presets() and isinstance(table, dict) and "y" not in table and "z" not in table
-        ):
-            raise ConfigError(f'{name}: [{kind}] is only a part. Add base = "{kind}" to it')
-    return parse(tables, str(name))
-
-
-def parse(tables: dict[str, Any], origin: str) -> Config:
-    """Check plain tables, such as those that `dataclasses.asdict` makes of a config."""
+def build(
+    tables: Table, origin: str, plugins: Plugins | None = None, beside: Config | None = None
+) -> Config:
+    """From tables as a user writes them. Their areas may read the skills that they are `beside`."""
     try:
-        return _Checked.model_validate({"config": tables}).config
+        full = {name: _in_full(name, deepcopy(it), plugins or {}) for name, it in tables.items()}
+        return parse(tables_of(beside or Config()) | full, origin)
+    except ConfigError as error:
+        raise ConfigError(f"{origin}: {str(error).removeprefix(f'{origin}: ')}") from error
+    except (AttributeError, TypeError) as error:
+        raise ConfigError(
+            f"{origin}: a key has the wrong kind of value ({error}). See docs/config.md"
+        ) from error
+
+
+def parse(tables: Table, origin: str) -> Config:
+    """From tables as a brain or a recording keeps them. It imports nothing."""
+    skills = {}
+    for name, table in tables.items():
+        if isinstance(table, dict):
+            car = {"actions": {it: asdict(action) for it, action in CAR.items()}}
+            drives = name in ("campus", "tub") or table.get("z", {}).keys() >= CAR.keys()
+            skills[name] = IMPLIED.get(name, {}) | (car if drives else {}) | table
+        elif table is not None:
+            raise ConfigError(
+                f"{origin}: {name}: no such key. A config holds a table for each skill"
+            )
+    try:
+        return _Checked.model_validate({"config": {"skills": skills}}).config
     except ValidationError as error:
         raise ConfigError(
             f"{origin}: {explained(error)}. The keys are in docs/config.md"
         ) from error
 
 
-def explained(error: ValidationError) -> str:
-    """Each fault's key and cause."""
-    faults = []
-    for fault in error.errors():
-        key = ".".join(map(str, fault["loc"])).removeprefix("config").removeprefix(".")
-        unknown = fault["type"] in ("unexpected_keyword_argument", "extra_forbidden")
-        cause = "no such key" if unknown else fault["msg"].removeprefix("Value error, ")
-        faults.append(f"{key}: {cause}" if key else cause)
-    return "; ".join(faults)
+def tables_of(config: Config) -> Table:
+    """What `parse` takes."""
+    return {name: asdict(skill) for name, skill in config.skills.items()}
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    if path.stat().st_size > MAX_BYTES:
-        raise ConfigError(f"{path}: over {MAX_BYTES:,} bytes, too large to be a config")
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise ConfigError(f"{path}: not valid TOML in UTF-8 ({error}). Mend it") from error
+def code_of(config: Config, given: Plugins | None = None, only: str | None = None) -> Plugins:
+    """Import what a config names. Call it only for one that the user gave."""
+    paths = {
+        path for name, it in config.skills.items() if only in (None, name) for path in it.plugins
+    }
+    return {path: imported(path) for path in paths.difference(given or ())} | {**(given or {})}
 
 
-def _read(name: str | Path) -> dict[str, Any]:
-    path = FOLDER / f"{name}.toml" if name in presets() else Path(name)
-    if not path.is_file():
-        raise ConfigError(
-            f"{name}: no such config. Give a TOML file, or one of {', '.join(presets())}"
-        )
-    return read_toml(path)
+def _in_full(name: str, table: object, plugins: Plugins) -> object:
+    """A table with its base, its declarations and its short forms written out."""
+    if not isinstance(table, dict):
+        return table
+    if (base := table.pop("base", None)) is not None:
+        if base not in presets() or name not in read_preset(base):
+            raise ConfigError(f"{name}.base must name a preset with a [{name}] table")
+        table = _overlay(read_preset(base)[name], table)
+    elif "senses" in table:
+        table = _overlay(declared_table(name, table.pop("senses"), table.pop("actions", {})), table)
+    elif name in presets() and "y" not in table and "z" not in table:
+        raise ConfigError(f'[{name}] is only a part. Add base = "{name}" to it')
+
+    for zone, genes in table.get("z", {}).items():
+        if choices := genes.pop("choices", None):
+            table.setdefault("choices", {})[zone] = choices
+            genes.setdefault("size", len(choices))
+    for area, genes in table.get("y", {}).items():
+        if own := {rule: genes.pop(rule) for rule in Rules._fields if rule in genes}:
+            table.setdefault("rules", {})[area] = own
+    table["decoders"] = [asdict(_part(it)) for it in table.get("decoders", ())]
+    for sense, keys in table.get("encoders", {}).items():
+        part = _part({key: it for key, it in keys.items() if key != "channel"})
+        own_code = ":" in part.use and part.use not in plugins
+        encoder = part.make({part.use: imported(part.use)} if own_code else plugins)
+        channel = keys.get("channel", "camera" if usual_channel(encoder) == "picture" else sense)
+        table.setdefault("channels", {}).setdefault(channel, usual_channel(encoder))
+        table["encoders"][sense] = asdict(part) | {"channel": channel, "ports": sizes(encoder)}
+    return table
 
 
-def _overlay(base: object, changes: object, key: str = "") -> object:
+def _part(keys: Mapping[str, Any]) -> Part:
+    use = keys.get("use", "")
+    if use not in ENCODERS and ":" not in use:
+        raise ConfigError(f'`use` is one of {", ".join(ENCODERS)}, or "module:Name", not {use!r}')
+    return Part(use, json.loads(json.dumps({key: it for key, it in keys.items() if key != "use"})))
+
+
+def _overlay(base: Any, changes: Any, key: str = "") -> Any:
     """Tables merge. An area's `reads` is replaced whole, or nothing could be taken out of it."""
     if isinstance(base, dict) and isinstance(changes, dict) and key != "reads":
+        if "use" in changes and changes["use"] != base.get("use"):
+            return changes
         return base | {key: _overlay(base.get(key), value, key) for key, value in changes.items()}
     return changes

@@ -1,157 +1,215 @@
-"""A skill: how one kind of source meets the brain, and the zones and areas that learn from it."""
+"""A skill is data: encoders, zones, areas and decoders, under any name."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from ..dn_core import Area, Genome, Zone
+from ..effectors.actions import Action
 from ..effectors.dodge import Dodge
-from ..effectors.drive import Drive
+from ..sensors.channels import Channel
 from ..sensors.encoders import body
 from ..sensors.encoders.cochlea import Cochlea
 from ..sensors.encoders.contours import Contours
+from ..sensors.encoders.ear import Ear
+from ..sensors.encoders.eye import Eye
 from ..sensors.encoders.fovea import Fovea
+from ..sensors.encoders.outline import Outline
 from ..sensors.encoders.retina import Retina
 from ..sensors.encoders.speech import DelayLine
 from ..sensors.encoders.windows import PLACES, Windows
 from ..sensors.maps.route import Direction
+from .parts import Feed, Part, Plugins, sizes
+
+Order = Literal["left", "right", "straight", "stop", "go"]
+
+# Zones whose neurons get names as they are taught, and the first neuron that does.
+NAMED = {"thing": 0, "type": 0, "word": 2}
+ATTENTION = ("place", "type", *Dodge._fields)
 
 
 @dataclass(frozen=True)
-class Skill(ABC):
+class Skill:
+    """docs/config.md explains each key. Sense `view` of skill `tub` is port `tub_view`."""
+
     z: dict[str, Zone]
     y: dict[str, Area]
+    channels: dict[str, Channel] = field(default_factory=dict)  # beside the camera and the sound
+    actions: dict[str, Action] = field(default_factory=dict)  # the zones that drive a body
+    choices: dict[str, tuple[str, ...]] = field(default_factory=dict)  # zones' neurons, by name
+    rules: dict[str, dict[str, str]] = field(default_factory=dict)  # by area, as import paths
 
-    @property
-    @abstractmethod
-    def senses(self) -> dict[str, int]:
-        """The size of each vector that it makes. Sense `view` of skill `tub` is port `tub_view`."""
-
-    def _need(self, zone: str, *, continuous: bool) -> None:
-        written = any(zone in area.writes for area in self.y.values())
-        if not written or zone not in self.z or continuous != bool(self.z[zone].span):
-            shape = "with a span" if continuous else "with no span"
-            raise ValueError(f"it needs a zone {zone!r}, {shape}, that an area writes")
-
-
-@dataclass(frozen=True)
-class Driving(Skill):
-    """A camera in, steering and throttle out.
-
-    Its `glimpse` is the gist again, but never mirrored, for an area that learns what comes next.
-    """
-
-    retina: Retina = field(default_factory=Retina)
-    gist: Retina = field(default_factory=lambda: Retina(width=12, height=9, luminance=0.15))
+    # Encoders of the camera,
+    retina: Retina | None = None
+    gist: Retina | None = None
     contours: Contours | None = None
     windows: Windows | None = None  # with these it has attention
+    # of what is in the fovea's box,
+    fovea: Fovea | None = None
+    outline: Outline | None = None
+    eye: Eye | None = None
+    # of the sound,
+    cochlea: Cochlea | None = None
+    line: DelayLine | None = None
+    ear: Ear | None = None  # with none, it names whole utterances between silences
+    # and of any channel.
+    encoders: dict[str, Part] = field(default_factory=dict)
+
     smoothing: float = 0.0  # the share of the last tick's steering that is kept
+    steadiness: float = 0.0  # and of the earlier votes for a name
     # By area: a best match below this share of its usual one makes the scene strange.
     doubt: dict[str, float] = field(default_factory=dict)
+    sure_above: float = 0.0  # below this match, it names nothing
+    order_above: dict[Order, float] = field(default_factory=dict)  # in its place, for commands
+    same_above: float = 0.97  # a memory that matches this well is of the very same scene
+    commands: dict[str, Order] = field(default_factory=dict)
+    decoders: tuple[Part, ...] = ()
 
     def __post_init__(self) -> None:
-        if not 0 <= self.smoothing < 1:
-            raise ValueError("smoothing runs from 0 to below 1")
+        if not (0 <= self.smoothing < 1 and 0 <= self.steadiness < 1):
+            raise ValueError("smoothing and steadiness run from 0 to below 1")
         for area, share in self.doubt.items():
             genes = self.y.get(area)
             if not genes or genes.reads.keys() & (self.z | self.y).keys() or not 0 <= share <= 1:
                 raise ValueError(
                     f"doubt.{area} must name an area that reads only ports, and be 0 to 1"
                 )
-        for action in Drive._fields:
-            self._need(action, continuous=True)
+        for name, action in self.actions.items():
+            self._need(name, continuous=bool(action.span))
+        for zone, names in self.names.items():
+            if zone not in self.z or self.z[zone].span or self.z[zone].size != len(names):
+                raise ValueError(f"zone {zone!r} needs a neuron for each of its choices")
+        if self.fovea:
+            self._need("thing", continuous=False)
+        elif self.eye or self.outline:
+            raise ValueError("an eye or an outline looks into the fovea's box, so add a fovea")
+        if self.cochlea or self.line or self.ear:
+            if not (self.cochlea and self.line) or any(self._own_encoders()) or self.encoders:
+                raise ValueError("hearing needs a cochlea and a line, and a skill of its own")
+            self._need("word", continuous=False)
+            self._need("stage", continuous=True)
         if self.windows:
-            for zone in ("place", "type", *Dodge._fields):
+            for zone in ATTENTION:
                 self._need(zone, continuous=zone in Dodge._fields)
             sizes = {"place": PLACES, "scale": 2, "alarm": 1, "direction": len(Direction)}
             if any(zone not in self.z or self.z[zone].size != n for zone, n in sizes.items()):
                 raise ValueError(f"attention needs zones of these sizes: {sizes}")
 
-    @property
-    def eyes(self) -> dict[str, Retina | Contours]:
-        """The senses that take in the whole picture."""
-        eyes = {"view": self.retina, "gist": self.gist, "contours": self.contours}
-        return {sense: eye for sense, eye in eyes.items() if eye}
+    @cached_property
+    def names(self) -> dict[str, tuple[str, ...]]:
+        """By zone, its choices, where they are fixed."""
+        return self.choices | {name: it.choices for name, it in self.actions.items() if it.choices}
 
-    @property
+    @cached_property
+    def written(self) -> list[str]:
+        """The zones that its areas predict, which are those that can be taught."""
+        return [zone for zone in self.z if any(zone in it.writes for it in self.y.values())]
+
+    @cached_property
+    def inputs(self) -> dict[str, Channel]:
+        """The channels that it reads."""
+        if self.cochlea:
+            return {"sound": "sound"}
+        camera = ["camera"] if any(self._own_encoders()) else []
+        used = [*camera, *(part.channel for part in self.encoders.values())]
+        return {name: self.channels.get(name, "picture") for name in used}
+
+    @cached_property
     def senses(self) -> dict[str, int]:
-        local = {"windows": self.windows.size} if self.windows else {}
-        ahead = {"glimpse": self.gist.size, "body": body.SIZE}
-        return {sense: eye.size for sense, eye in self.eyes.items()} | ahead | local
-
-
-@dataclass(frozen=True)
-class Hearing(Skill):
-    """Sound in, words out."""
-
-    cochlea: Cochlea = field(default_factory=Cochlea)
-    line: DelayLine = field(default_factory=DelayLine)
-    sure_above: float = 0.0  # an utterance that matches less well, on average, is no word
-    commands: dict[str, Literal["left", "right", "straight", "stop", "go"]] = field(
-        default_factory=dict
-    )
-
-    def __post_init__(self) -> None:
-        self._need("word", continuous=False)
-        self._need("stage", continuous=True)
+        """The size of each vector that it makes."""
+        if self.cochlea and self.line:
+            return {
+                "sound": self.line.taps * self.cochlea.bands,
+                **(self.ear.ports if self.ear else {}),
+            }
+        found = {
+            key or sense: n for sense, it in self._own_encoders() for key, n in sizes(it).items()
+        }
+        for name, part in self.encoders.items():
+            found |= {_joined(name, key): size for key, size in part.ports.items()}
+        # A `glimpse` is the gist again, but never mirrored, for an area that learns what is next.
+        return found | ({"glimpse": self.gist.size, "body": body.SIZE} if self.gist else {})
 
     @property
-    def senses(self) -> dict[str, int]:
-        return {"sound": self.line.taps * self.cochlea.bands}
+    def plugins(self) -> set[str]:
+        """The import paths of the user's code that it needs."""
+        parts = [part.use for part in (*self.encoders.values(), *self.decoders) if ":" in part.use]
+        return {*parts, *(path for rules in self.rules.values() for path in rules.values())}
 
+    def feeds(self, name: str, plugins: Plugins) -> list[Feed]:
+        """Its encoders, ready to use, but for those of sound."""
+        feeds = [
+            Feed(
+                it,
+                "camera",
+                {key: f"{name}_{key or sense}" for key in sizes(it)},
+                sense in ("eye", "outline"),
+            )
+            for sense, it in self._own_encoders()
+        ]
+        for sense, part in self.encoders.items():
+            if sizes(encoder := part.make(plugins)) != part.ports:
+                raise ValueError(f"{part.use} now gives {sizes(encoder)}, and gave {part.ports}")
+            ports = {key: _joined(name, sense, key) for key in part.ports}
+            feeds.append(Feed(encoder, part.channel, ports))
+        return feeds
 
-@dataclass(frozen=True)
-class Naming(Skill):
-    """A camera in, the name of the thing in the box out."""
+    def _own_encoders(self) -> Iterator[tuple[str, Any]]:
+        for key in ("retina", "gist", "contours", "windows", "fovea", "outline", "eye"):
+            if encoder := getattr(self, key):
+                yield "view" if key == "retina" else key, encoder
 
-    fovea: Fovea = field(default_factory=Fovea)
-    sure_above: float = 0.0  # a thing that matches less well is "nothing"
-
-    def __post_init__(self) -> None:
-        self._need("thing", continuous=False)
-
-    @property
-    def senses(self) -> dict[str, int]:
-        return self.fovea.sizes
+    def _need(self, zone: str, *, continuous: bool) -> None:
+        if zone not in self.written or continuous != bool(self.z[zone].span):
+            shape = "with a span" if continuous else "with no span"
+            raise ValueError(f"it needs a zone {zone!r}, {shape}, that an area writes")
 
 
 @dataclass(frozen=True)
 class Config:
-    """A brain's skills, each under the kind of source that it is for."""
+    """A brain's skills, by name."""
 
-    campus: Driving | None = None
-    tub: Driving | None = None
-    words: Hearing | None = None
-    things: Naming | None = None
+    skills: dict[str, Skill] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.campus:
-            direction = self.campus.z.get("direction")
-            if direction is None or direction.size != len(Direction) or direction.span:
-                raise ValueError(f"campus needs a zone 'direction' of {len(Direction)} choices")
-        for kind in self.skills:
-            genes = self._genes(kind)
-            genes.check_wiring()
-            for name, area in genes.y.items():
-                if not area.reads.keys() & genes.x.keys():
-                    raise ValueError(f"area {name!r} must read one of {list(genes.x)}")
-        self.genome()
+        (genome := self.genome()).check_wiring()
+        direction = genome.z.get("direction")
+        if "campus" in self.skills and (
+            direction is None or direction.size != len(Direction) or direction.span
+        ):
+            raise ValueError(f"campus needs a zone 'direction' of {len(Direction)} choices")
+        for name, skill in self.skills.items():
+            if not name.isidentifier():
+                raise ValueError(f"a skill's name is letters, digits and _, not {name!r}")
+            ports = list(self._genes(name).x)
+            for area, genes in skill.y.items():
+                if not genes.reads.keys() & ports:
+                    raise ValueError(f"area {area!r} must read one of {ports}")
 
-    @property
-    def skills(self) -> dict[str, Skill]:
-        return {kind: skill for kind, skill in vars(self).items() if skill is not None}
+    @cached_property
+    def choices(self) -> dict[str, tuple[str, ...]]:
+        """By zone, where they are fixed."""
+        return {zone: it for skill in self.skills.values() for zone, it in skill.names.items()}
 
-    def with_skill(self, kind: str, skill: Skill) -> "Config":
-        change: dict[str, Any] = {kind: skill}
-        return replace(self, **change)
+    @cached_property
+    def zones(self) -> dict[str, Zone]:
+        return dict(self.genome().z)
+
+    def with_skill(self, name: str, skill: Skill) -> "Config":
+        return Config(self.skills | {name: skill})
 
     def genome(self) -> Genome:
         genome = Genome()
-        for kind in self.skills:
-            genome |= self._genes(kind)
+        for name in self.skills:
+            genome |= self._genes(name)
         return genome
 
-    def _genes(self, kind: str) -> Genome:
+    def _genes(self, name: str) -> Genome:
         """Each skill has ports of its own, so its areas sleep while another's work."""
-        skill = self.skills[kind]
-        return Genome({f"{kind}_{sense}": n for sense, n in skill.senses.items()}, skill.z, skill.y)
+        skill = self.skills[name]
+        return Genome({f"{name}_{sense}": n for sense, n in skill.senses.items()}, skill.z, skill.y)
+
+
+def _joined(*names: str) -> str:
+    return "_".join(filter(None, names))

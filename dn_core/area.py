@@ -1,20 +1,24 @@
 """A living Y area: it matches, competes, grows and learns."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import correction, kernels, rules
 from .genome import Genome, Vector
 from .index import Index
 from .kernels import Doubles
 from .lateral import QUIET, Firing, LateralField
-from .matchers import Maintained, Matcher, Plain
+from .matchers import Maintained, Matcher, Plain, Query
 from .motivation import Motive
 from .neurons import Neurons
+from .patches import PIECE_BYTES
 from .rules import Ids, Rules
-from .table import Arrays, Layout
+from .table import Arrays, Layout, Table
+
+FORGOTTEN = -1e9  # added to the match of a forgotten lesson's neurons
 
 
 class Contest(NamedTuple):
@@ -25,6 +29,7 @@ class Contest(NamedTuple):
     firing: Firing
     matches: Vector
     window: int = 0  # the one attended to, in a local area
+    first: int = 0  # neurons born before this one took no part
 
     @property
     def best(self) -> float:
@@ -39,10 +44,10 @@ class LivingArea:
     that it fired with, and the `evidence` for them, its total firing at those times.
     """
 
-    def __init__(self, name: str, genome: Genome, seed: int, own: Rules | None = None) -> None:
+    def __init__(self, name: str, genome: Genome, seed: int) -> None:
         self.genes = genes = genome.y[name]
         self.ports = {source for source in genes.reads if source in genome.x}
-        self.zones, self._rules = genome.z, own or Rules()
+        self.zones, self._rules = genome.z, Rules()
         total = sum(genes.reads[source] for source in sorted(genes.reads))
         self._shares = {source: weight / total for source, weight in genes.reads.items()}
         self._fields = sorted(source for source in genes.reads if source not in genome.y)
@@ -65,22 +70,21 @@ class LivingArea:
             layout.update(field.layout)
         self.neurons = Neurons(layout | self.motive.layout | self._own_columns(), genes.capacity)
 
-        self._matcher: Matcher
-        if self._rules.match is not rules.match:
-            self._matcher = Plain(self._rules, self._edges, self._field_shares)
-        elif genes.maintenance:
-            self._matcher = Maintained(self.neurons, self._edges, self._field_shares)
-        else:
-            self._matcher = Index(self._edges, self._field_shares, genes.capacity, seed)
+        self._seed, self.hidden = seed, 0  # how many neurons are of forgotten lessons
+        self._handicaps = Table({"extra": (np.float64, ())}, self.neurons.most)
+        self._matcher = self._new_matcher()
 
     @property
     def full(self) -> bool:
         return self.neurons.count >= self.genes.capacity
 
-    @property
-    def full_bytes(self) -> int:
-        """The memory that it will take at capacity."""
-        return self.neurons.full_bytes + self._matcher.full_bytes
+    def give_rules(self, own: Rules) -> None:
+        self._rules = own
+        self._start_matching()
+
+    def shown(self, signals: Mapping[str, Vector], lateral: Mapping[str, Firing]) -> Contest:
+        """A contest that has not been held."""
+        return Contest(self._pattern(signals), lateral, QUIET, QUIET.rates)
 
     def compete(
         self,
@@ -89,18 +93,30 @@ class LivingArea:
         taught: Mapping[str, Vector],
     ) -> Contest:
         """Find the winners for these ports and zones, and the firing of the step before."""
-        pattern, extra, k = self._pattern(signals), self._extra(lateral), self.genes.winners
-        if prior := self.genes.prior:
-            favour = prior * np.log(self.neurons["age"])
-            extra = extra + favour if len(extra) else favour
-        ranked, scores = self._matcher.rank(self.neurons["weights"], pattern, extra, k + 1)
-        matches = (scores - favour[ranked]).astype(np.float32) if prior else scores
-        return Contest(pattern, lateral, Firing(ranked[:k], rules.fire(scores, k)), matches[:k])
+        contest = self._contest(self._pattern(signals), lateral, self.genes.winners, 0)
+        if not self.genes.inhibition or not len(winners := contest.firing.neurons):
+            return contest
+        units = kernels.units(self.neurons["weights"], winners, self._edges, self._field_shares)
+        leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners], np.float32)
+        return contest._replace(firing=Firing(winners, rules.settle(units, contest.matches, leaks)))
 
-    def rank(self, contest: Contest, count: int) -> tuple[Ids, Vector]:
-        """The best `count` neurons for what a contest showed, and their matches."""
+    def learners(self, contest: Contest, first: int) -> Contest:
+        """The same contest among the neurons from `first` on. With inhibition, only one learns."""
+        if not (first or self.genes.inhibition):
+            return contest
+        winners = 1 if self.genes.inhibition else self.genes.winners
+        return self._contest(contest.pattern, contest.lateral, winners, first)
+
+    def match(self, contest: Contest) -> float:
+        """The best neuron's or, with inhibition, that of the winners' blend."""
+        if not self.genes.inhibition:
+            return contest.best
+        return float(np.sqrt(np.clip(contest.firing.rates @ contest.matches, 0, 1)))
+
+    def rank(self, contest: Contest, count: int, floor: float) -> tuple[Ids, Vector]:
+        """Up to `count` of the best neurons for what a contest showed, and their matches."""
         extra = self._extra(contest.lateral)
-        return self._matcher.rank(self.neurons["weights"], contest.pattern, extra, count)
+        return self._ranked(Query(contest.pattern, extra, count, contest.first, floor))
 
     def match_some(self, rows: slice, contest: Contest) -> Doubles:
         weights, extra = self.neurons["weights"][rows], self._extra(contest.lateral)
@@ -116,9 +132,12 @@ class LivingArea:
     def vote(self, firing: Firing, target: str) -> Vector | None:
         """The winners' links, averaged by their firing. None if none was ever linked."""
         say = firing.rates * (self.neurons[f"evidence/{target}"][firing.neurons] > 0)
-        total = say.sum()
-        habit = say @ self.neurons[f"links/{target}"][firing.neurons] / total if total else None
-        return self.motive.sway(self.neurons, firing, target, habit)
+        links = self.neurons[f"links/{target}"][firing.neurons]
+        if self.genes.inhibition and target in self.zones:
+            total = (votes := np.maximum(say @ links, 0)).sum()
+        else:
+            total, votes = say.sum(), say @ links
+        return self.motive.sway(self.neurons, firing, target, votes / total if total else None)
 
     def is_wrong(self, contest: Contest, zone: str, taught: Vector) -> bool:
         """Whether it votes for something else. Silence is no mistake."""
@@ -134,7 +153,6 @@ class LivingArea:
         learned, and whether a newborn was called for.
         """
         for zone in mistaken:
-            self.motive.overrule(self.neurons, contest.firing, zone)
             correction.heed_insistence(self, contest, zone, lessons[zone])
         cut = [correction.cut_links(self, contest, zone, lessons[zone]) for zone in mistaken]
         novel = not len(contest.matches) or self._rules.recruit(contest.matches, self.genes)
@@ -165,7 +183,7 @@ class LivingArea:
         else:
             rates = np.minimum(eager * self._rules.learning_rate(ages[learners]), 1)
             weights[learners] = self._rules.adapt(weights[learners], pattern, rates)
-        self._reindex(learners)
+        self.reindex(learners)
         for source, field in self._lateral.items():
             for neuron, rate in zip(learners, rates, strict=True):
                 field.adapt(table, neuron, contest.lateral[source], rate)
@@ -183,13 +201,37 @@ class LivingArea:
     def link(self, firing: Firing, target: str, pattern: Vector) -> None:
         """Hebb's rule toward Z or X: count the pattern, once for each unit of firing."""
         links, evidence = self.neurons[f"links/{target}"], self.neurons[f"evidence/{target}"]
-        self.neurons.touch(firing.neurons)
+        self.neurons.touch(firing.neurons, f"links/{target}", f"evidence/{target}")
         kernels.link(links, evidence, *firing, pattern)
 
-    def apply(self, patch: Arrays) -> None:
-        """Take on a patch of `Neurons`."""
-        self.neurons.apply(patch)
-        self._reindex(patch["rows"])
+    def reindex(self, changed: Ids) -> None:
+        """Catch up with neurons whose weights are new."""
+        self._matcher.update(self.neurons["weights"], changed)
+
+    def hide(self, forgotten: Collection[int]) -> None:
+        """Keep the neurons of these lessons, and of no others, out of every contest."""
+        gone = ~self.neurons.living(forgotten)
+        self.hidden = int(gone.sum())
+        self._handicaps.resize(len(gone) if self.hidden else 0)
+        self._handicaps["extra"][:] = (FORGOTTEN * gone)[: self._handicaps.count]
+
+    def living_pieces(
+        self, column: str, living: NDArray[np.bool_], sources: Mapping[str, NDArray[np.bool_]]
+    ) -> Iterator[NDArray[np.generic]]:
+        """A column as a purge would leave it, a piece at a time."""
+        values = self._renumbered(sources).get(column, self.neurons[column])
+        step = max(PIECE_BYTES // self.neurons.row_bytes, 1)
+        for start in range(0, len(values), step):
+            yield values[start : start + step][living[start : start + step]]
+
+    def purge(self, lessons: Collection[int], sources: Mapping[str, NDArray[np.bool_]]) -> None:
+        """Drop these lessons' neurons. `sources` marks those that stay, in each area."""
+        for name, column in self._renumbered(sources).items():
+            self.neurons[name][:] = column
+        before = self.neurons.count
+        self.neurons.purge(lessons)
+        if self.neurons.count < before:
+            self._start_matching()
 
     def weights(self, source: str, counts: Mapping[str, int]) -> Vector:
         """The weights from one thing that the area reads, one row a neuron."""
@@ -203,9 +245,39 @@ class LivingArea:
             :, self._columns(source)
         ]
 
+    def _contest(
+        self, pattern: Vector, lateral: Mapping[str, Firing], k: int, first: int
+    ) -> Contest:
+        extra = self._extra(lateral)
+        if prior := self.genes.prior:
+            favour = prior * np.log(self.neurons["age"])
+            extra = extra + favour if len(extra) else favour
+        ranked, scores = self._ranked(Query(pattern, extra, k + 1, first))
+        matches = (scores - favour[ranked]).astype(np.float32) if prior else scores
+        firing = Firing(ranked[:k], rules.fire(scores, k, self.genes.reach))
+        return Contest(pattern, lateral, firing, matches[:k], first=first)
+
+    def _ranked(self, query: Query) -> tuple[Ids, Vector]:
+        """No neuron from `first` on is forgotten, unless all take part."""
+        there = self.neurons.count - (query.first or self.hidden)
+        if not there:
+            return QUIET
+        query = query._replace(count=min(query.count, there))
+        return self._matcher.rank(self.neurons["weights"], query)
+
+    def _renumbered(self, sources: Mapping[str, NDArray[np.bool_]]) -> Arrays:
+        columns: Arrays = {}
+        for source, field in self._lateral.items():
+            columns |= field.renumber(self.neurons.columns, sources[source])
+        return columns
+
     def _extra(self, lateral: Mapping[str, Firing]) -> Doubles:
-        """The part of each neuron's match that comes from Y, if the area reads any."""
-        extra = np.zeros(self.neurons.count if self._lateral else 0)
+        """The part of each neuron's match that comes from Y, or from being forgotten."""
+        if self.hidden:
+            self._handicaps.resize(self.neurons.count)
+            extra = self._handicaps["extra"].copy() if self._lateral else self._handicaps["extra"]
+        else:
+            extra = np.zeros(self.neurons.count if self._lateral else 0)
         for source, field in self._lateral.items():
             field.add_match(extra, self._shares[source], self.neurons, lateral[source])
         return extra
@@ -225,7 +297,15 @@ class LivingArea:
         return {}
 
     def _bear(self, contest: Contest) -> None:
-        self.neurons.resize(self.neurons.count + 1)
+        self.neurons.bear()
 
-    def _reindex(self, changed: Ids) -> None:
-        self._matcher.update(self.neurons["weights"], changed)
+    def _start_matching(self) -> None:
+        self._matcher = self._new_matcher()
+        self.reindex(np.arange(self.neurons.count))
+
+    def _new_matcher(self) -> Matcher:
+        if self._rules.match is not rules.match:
+            return Plain(self._rules, self._edges, self._field_shares)
+        if self.genes.maintenance:
+            return Maintained(self.neurons, self._edges, self._field_shares)
+        return Index(self._edges, self._field_shares, self.neurons.most, self._seed)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 PERFECT = 1 - 1e-6  # a match that no newborn could beat
 INSISTENT, SAME_SCENE = 15, 0.03  # newborns in a row, and how far their matches may fall short
 AS_NEAR = 2  # times the best neuron's mismatch, within which a neuron would win on another day
-WIDENING = (64, 256, 1_000)  # a long ranking is slow. The last is the most retaught in one step
+MOST_RETAUGHT = 1_000  # in one step
 
 
 def cut_links(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> bool:
@@ -35,7 +35,7 @@ def cut_links(area: "LivingArea", contest: "Contest", zone: str, taught: Vector)
     culprits = list(wrong(winners[contest.matches >= out_of_reach]))
     if area.full and not culprits:
         culprits = list(islice(wrong(winners), 1))
-    area.neurons.touch(np.array(culprits, np.int64))
+    area.neurons.touch(np.array(culprits, np.int64), f"evidence/{zone}")
     evidence[culprits] = 0
     return bool(culprits)
 
@@ -49,7 +49,7 @@ def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: V
     latest = slice(-INSISTENT, None)
     if (
         area.genes.attends
-        or area.neurons.count < INSISTENT
+        or area.neurons.count - contest.first < INSISTENT
         or not all(
             area.zones[zone].agrees(links, taught)
             for links in area.neurons[f"links/{zone}"][latest]
@@ -60,7 +60,7 @@ def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: V
     # An elder has averaged its noise away, so a newborn matches only as its square.
     floor, due = theirs.min(), max(theirs.max(), contest.best**2)
     if due - SAME_SCENE < floor < area.genes.recruit_below:
-        _reteach(area, contest, {zone: taught}, floor)
+        reteach(area, alike(area, contest, floor), {zone: taught})
 
 
 def overwrite(
@@ -71,19 +71,24 @@ def overwrite(
     That spares a young area, whose winners in a new scene are memories of other places.
     """
     near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
-    _reteach(area, contest, lessons, max(near, least))
+    reteach(area, alike(area, contest, max(near, least)), lessons)
 
 
-def _reteach(
-    area: "LivingArea", contest: "Contest", lessons: Mapping[str, Vector], floor: float
-) -> None:
-    for count in WIDENING:
-        ranked, matches = area.rank(contest, count)
-        if matches[-1] < floor:
-            break
-    area.neurons.touch(alike := ranked[matches >= floor])
+def dissenters(area: "LivingArea", neurons: Ids, zone: str, taught: Vector) -> Ids:
+    """Those of these neurons that vote for something else."""
+    links, agrees = area.neurons[f"links/{zone}"], area.zones[zone].agrees
+    return np.array([n for n in neurons.tolist() if not agrees(links[n], taught)], np.int64)
+
+
+def reteach(area: "LivingArea", neurons: Ids, lessons: Mapping[str, Vector]) -> None:
     for zone, taught in lessons.items():
-        area.neurons[f"links/{zone}"][alike] = taught
+        area.neurons.touch(neurons, f"links/{zone}")
+        area.neurons[f"links/{zone}"][neurons] = taught
+
+
+def alike(area: "LivingArea", contest: "Contest", floor: float) -> Ids:
+    ranked, matches = area.rank(contest, MOST_RETAUGHT, floor - 1e-6)
+    return ranked[matches >= floor]
 
 
 def _failed_newborn(area: "LivingArea", contest: "Contest", zone: str, taught: Vector) -> float:

@@ -108,6 +108,8 @@ class Area:
     With `maintenance`, its neurons trim the synapses that are unreliable. Pain and sweet reach
     back over their `span`s, in steps, and `curiosity` makes novelty sweet: see `motivation.py`.
     A `prior` favours what is common: in the competition a neuron gains prior · ln(its age).
+    With `inhibition`, winners that are alike share their firing: see `rules.settle`.
+    With a `reach`, a close match silences far ones: see `rules.fire`.
     """
 
     reads: Mapping[str, float]
@@ -121,6 +123,8 @@ class Area:
     sweet_span: int = 0
     curiosity: float = 0.0
     prior: float = 0.0
+    inhibition: float = 0.0
+    reach: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):
@@ -135,6 +139,10 @@ class Area:
             raise GenomeError("a span is 0 steps or more, and curiosity and prior run from 0 to 1")
         if self.attends and (self.maintenance or self.prior):
             raise GenomeError("an area of local neurons can have no maintenance and no prior")
+        if not (0 <= self.inhibition < math.inf and (self.reach == 0 or self.reach > 1)):
+            raise GenomeError("inhibition is 0 or more, and reach is 0 or above 1")
+        if self.inhibition and (self.attends or self.maintenance or self.prior):
+            raise GenomeError("inhibition does not go with local neurons, maintenance or a prior")
         _check_count("capacity", self.capacity, MAX_CAPACITY)
         _check_count("winners", self.winners, MAX_WINNERS)
         object.__setattr__(self, "reads", dict(self.reads))
@@ -177,6 +185,8 @@ class Genome:
             for target in area.writes:
                 if target not in {*self.x, *self.z}:
                     raise GenomeError(f"area {name!r} writes {target!r}: no port or zone")
+            if area.inhibition and area.reads.keys() & self.y.keys():
+                raise GenomeError(f"area {name!r} has inhibition, so it can read no area")
             if area.attends is not None:
                 self._check_local(name, area, area.attends)
 

@@ -5,6 +5,7 @@ import numpy as np
 from . import kernels
 from .genome import Vector
 from .kernels import COARSE, LANES, Doubles, Projected, Rounded
+from .matchers import Query
 from .rules import Ids
 from .table import Layout, Table
 
@@ -65,8 +66,6 @@ class Index:
         self._now: Projection | None = None
         self._next: Projection | None = None
         self._waiting: set[int] = set()
-        projected_bytes = 2 * self._rank * capacity if self._sketched else 0
-        self.full_bytes = self._rounded.full_bytes + projected_bytes
 
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
@@ -91,16 +90,34 @@ class Index:
             for _ in range(0, max(len(changed), 1) if self._now else count, BLOCK):
                 self._advance(weights)
 
-    def rank(
-        self, weights: Vector, pattern: Vector, extra: Doubles, count: int
-    ) -> tuple[Ids, Vector]:
-        """The best `count` neurons by their match to `pattern` plus `extra`, best first."""
-        task = self._edges, self._shares, pattern, extra, min(count, len(weights))
-        if not self._now:
-            return kernels.scan(weights, self._lengths["inverse"], *task)
-        waiting = np.fromiter(self._waiting, np.int64, len(self._waiting))
-        sketch = self._now.arrays, Rounded(*self._rounded.columns.values()), waiting
-        return kernels.search(weights, self._lengths["inverse"], *task, self._now.basis, *sketch)
+    def rank(self, weights: Vector, query: Query) -> tuple[Ids, Vector]:
+        """See `Matcher.rank`."""
+        pattern, extra, count, first, floor = query
+        inverse, task = self._lengths["inverse"], (self._edges, self._shares, pattern)
+        if not self._now or len(weights) - first < MIN_NEURONS:
+            best, matches = kernels.scan(
+                weights[first:], inverse[first:], *task, extra[first:], count
+            )
+            return best + first, matches
+        start = first - first % LANES
+        coarse, coarse_rest, fine, fine_rest = self._now.arrays
+        waiting = np.array([row - start for row in self._waiting if row >= first], np.int64)
+        best, matches = kernels.search(
+            weights[start:],
+            inverse[start:],
+            *task,
+            extra[start:],
+            count,
+            self._now.basis,
+            Projected(
+                coarse[start // LANES :], coarse_rest[start:], fine[start:], fine_rest[start:]
+            ),
+            Rounded(*(it[start:] for it in self._rounded.columns.values())),
+            waiting,
+            first - start,
+            floor,
+        )
+        return best[best >= 0] + start, matches[best >= 0]
 
     def _project_waiting(self, weights: Vector) -> None:
         rows = np.sort(np.fromiter(self._waiting, np.int64, len(self._waiting)))

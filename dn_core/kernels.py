@@ -144,7 +144,7 @@ def scan(
     lateral: Doubles,
     count: int,
 ) -> tuple[Ids, Vector]:
-    """The best `count` neurons and their matches, from all of them."""
+    """The best `count` neurons and their matches, by scoring every one."""
     query, extra = _query(inverse, edges, shares, pattern, lateral)
     best, matches = _empty_ranking(count)
     for i in range(len(weights)):
@@ -199,7 +199,7 @@ def scan_windows(
     """For each window, or for `only` one, the best of the neurons that see it.  → (p, count)
 
     A neuron's weights from its window begin at `start`. Only those from cells that fire are read.
-    Places left over hold neuron −1.
+    One that sees window −1 takes no part. Places left over hold neuron −1.
     """
     best = np.full((len(windows), count), -1, np.int64)
     matches = np.full((len(windows), count), -np.inf, np.float32)
@@ -209,7 +209,7 @@ def scan_windows(
     ]
     lengths = np.array([np.sqrt(_dot(window, window)) for window in windows])
     for i, p in enumerate(seen):
-        if only < 0 or p == only:
+        if p >= 0 and (only < 0 or p == only):
             product = 0.0
             for j in cells[p]:
                 product += np.float64(weights[i, start + j]) * windows[p, j]
@@ -232,8 +232,12 @@ def search(
     projected: Projected,
     rounded: Rounded,
     waiting: Ids,
+    skipped: int,
+    floor: float,
 ) -> tuple[Ids, Vector]:
     """What `scan` returns, scoring in full only the neurons that can still win.
+
+    The first `skipped` take no part. Places that no match above `floor` fills hold neuron −1.
 
     With u a neuron and v the query, Cauchy-Schwarz gives two kinds of bound:
 
@@ -263,7 +267,9 @@ def search(
         estimate[i] += extra[i]
     for i in waiting:
         estimate[i] = rounded_bound(i)
-    likely, estimates = _empty_ranking(min(2 * count, len(weights)))
+    estimate[:skipped] = -np.inf
+    tried = 2 * count if floor == -np.inf else 1
+    likely, estimates = _empty_ranking(min(tried, len(weights) - skipped))
     least = estimates[-1]
     for i in range(len(weights)):
         if estimate[i] > least:
@@ -272,6 +278,7 @@ def search(
 
     # The likeliest go first, so that the bar is high before the rest are tried against it.
     best, matches = _empty_ranking(count)
+    matches[:] = floor
     for i in likely:
         _enter(best, matches, i, _match(weights, inverse, edges, query, extra, i))
         estimate[i] = -np.inf

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import kernels
 from .genome import Vector
 from .kernels import Doubles
+from .neurons import renumbering
 from .rules import Ids
-from .table import Layout, Table
+from .table import Arrays, Layout, Table
 
 SYNAPSES_PER_WINNER = 4
 
@@ -50,6 +52,19 @@ class LateralField:
         kept = np.argsort(-merged, kind="stable")[: self._width]
         sources[:], weights[:] = 0, 0
         sources[: len(kept)], weights[: len(kept)] = known[kept], merged[kept]
+
+    def renumber(self, table: Arrays, living: NDArray[np.bool_]) -> Arrays:
+        """Its two columns as they will be once the source has only its `living` neurons."""
+        sources, weights = table[self._sources], table[self._weights]
+        if living.all():
+            return {self._sources: sources, self._weights: weights}
+        kept = living[sources]
+        order = np.argsort(~kept, axis=1, kind="stable")  # the strongest stays first
+        columns = {self._sources: renumbering(living)[sources], self._weights: weights}
+        return {
+            name: np.take_along_axis(it * kept, order, 1).astype(table[name].dtype)
+            for name, it in columns.items()
+        }
 
     def dense(self, table: Table, source_count: int) -> Vector:
         """The weights in full: one row a neuron, one column a neuron of the source."""

@@ -7,8 +7,8 @@ import numpy as np
 from . import kernels, rules
 from .area import Contest, LivingArea
 from .genome import Genome, Vector
-from .lateral import Firing
-from .rules import Ids, Rules
+from .lateral import QUIET, Firing
+from .rules import Ids
 from .table import Layout, Table
 
 
@@ -25,14 +25,14 @@ class LocalArea(LivingArea):
     pulls toward the windows that see that type, and a place pulls toward its own window.
     """
 
-    def __init__(self, name: str, genome: Genome, seed: int, own: Rules | None = None) -> None:
+    def __init__(self, name: str, genome: Genome, seed: int) -> None:
         genes = genome.y[name]
         assert genes.attends
         self._place, self._windows = genes.attends, genome.size(genes.attends)
-        super().__init__(name, genome, seed, own)
+        super().__init__(name, genome, seed)
         (self._port,) = self.ports
         self._seen = self._columns(self._port)
-        self._lengths = Table({"inverse": (np.float64, ())}, genes.capacity)
+        self._lengths = Table({"inverse": (np.float64, ())}, self.neurons.most)
 
     def compete(
         self,
@@ -40,24 +40,41 @@ class LocalArea(LivingArea):
         lateral: Mapping[str, Firing],
         taught: Mapping[str, Vector],
     ) -> Contest:
-        table, k = self.neurons, self.genes.winners
         windows = signals[self._port].reshape(self._windows, -1)
         only = int(taught[self._place].argmax()) if self._place in taught else -1
-        ranked, matches = kernels.scan_windows(
-            table["weights"],
-            self._lengths["inverse"],
-            table["window"],
-            self._seen.start,
-            windows,
-            only,
-            k + 1,
-        )
+        ranked, matches = self._scan(windows, only, 0)
         window = only if only >= 0 else self._attended(ranked, matches, signals)
-        ranked, matches = (row[window, ranked[window] >= 0] for row in (ranked, matches))
         pattern = self._pattern({**signals, self._port: windows[window]})
-        return Contest(
-            pattern, lateral, Firing(ranked[:k], rules.fire(matches, k)), matches[:k], window
-        )
+        return self._won(Contest(pattern, lateral, QUIET, QUIET.rates, window), ranked, matches)
+
+    def learners(self, contest: Contest, first: int) -> Contest:
+        if not first:
+            return contest
+        windows = np.tile(contest.pattern[self._seen], (self._windows, 1))
+        return self._won(contest._replace(first=first), *self._scan(windows, contest.window, first))
+
+    def reindex(self, changed: Ids) -> None:
+        self._lengths.resize(self.neurons.count)
+        seen = self.neurons["weights"][changed, self._seen]
+        self._lengths["inverse"][changed] = kernels.inverse_lengths(
+            seen, np.array([0, seen.shape[1]])
+        )[:, 0]
+
+    def _scan(self, windows: Vector, only: int, first: int) -> tuple[Ids, Vector]:
+        """Each window's best neurons, from `first` on."""
+        seen = self.neurons["window"].copy()
+        seen[:first] = -1
+        if self.hidden:
+            seen[self._extra({}) < 0] = -1
+        weights, inverse = self.neurons["weights"], self._lengths["inverse"]
+        count = self.genes.winners + 1
+        return kernels.scan_windows(weights, inverse, seen, self._seen.start, windows, only, count)
+
+    def _won(self, contest: Contest, ranked: Ids, matches: Vector) -> Contest:
+        k, there = self.genes.winners, ranked[contest.window] >= 0
+        ranked, matches = ranked[contest.window, there], matches[contest.window, there]
+        firing = Firing(ranked[:k], rules.fire(matches, k, self.genes.reach))
+        return contest._replace(firing=firing, matches=matches[:k])
 
     def _attended(self, ranked: Ids, matches: Vector, signals: Mapping[str, Vector]) -> int:
         if not (live := ranked >= 0).any():
@@ -81,10 +98,3 @@ class LocalArea(LivingArea):
     def _bear(self, contest: Contest) -> None:
         super()._bear(contest)
         self.neurons["window"][-1] = contest.window
-
-    def _reindex(self, changed: Ids) -> None:
-        self._lengths.resize(self.neurons.count)
-        seen = self.neurons["weights"][changed, self._seen]
-        self._lengths["inverse"][changed] = kernels.inverse_lengths(
-            seen, np.array([0, seen.shape[1]])
-        )[:, 0]

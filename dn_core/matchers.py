@@ -1,6 +1,6 @@
 """The ways to rank an area's neurons, beside the `Index` that most areas use."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -11,25 +11,24 @@ from .rules import Ids, Rules
 from .table import Table
 
 
-class Matcher(Protocol):
-    full_bytes: int  # what it will keep when the area is full
+class Query(NamedTuple):
+    pattern: Vector
+    extra: Doubles  # added to each neuron's match; empty for nothing
+    count: int  # type: ignore[assignment]  # how many to rank, and no more than take part
+    first: int = 0  # neurons born before this one take no part
+    floor: float = -np.inf  # lower matches may be left out
 
+
+class Matcher(Protocol):
     def update(self, weights: Vector, changed: Ids) -> None:
         """Catch up with neurons that were born, changed or dropped."""
 
-    def rank(
-        self, weights: Vector, pattern: Vector, extra: Doubles, count: int
-    ) -> tuple[Ids, Vector]:
-        """The best `count` neurons by their match to `pattern` plus `extra`, best first.
-
-        `extra` has a value for each neuron, or none at all.
-        """
+    def rank(self, weights: Vector, query: Query) -> tuple[Ids, Vector]:
+        """The best neurons and their matches, best first."""
 
 
 class Plain:
     """A researcher's own match, in NumPy."""
-
-    full_bytes = 0
 
     def __init__(self, own: Rules, edges: Ids, shares: Doubles) -> None:
         self._match, self._edges, self._shares = own.match, edges, shares
@@ -37,11 +36,11 @@ class Plain:
     def update(self, weights: Vector, changed: Ids) -> None:
         """It keeps nothing."""
 
-    def rank(
-        self, weights: Vector, pattern: Vector, extra: Doubles, count: int
-    ) -> tuple[Ids, Vector]:
-        matches = self._match(weights, pattern, self._edges, self._shares)
-        return rules.rank(matches + extra if len(extra) else matches, count)
+    def rank(self, weights: Vector, query: Query) -> tuple[Ids, Vector]:
+        pattern, extra, count, first, _ = query
+        matches = self._match(weights[first:], pattern, self._edges, self._shares)
+        best, ranked = rules.rank(matches + extra[first:] if len(extra) else matches, count)
+        return best + first, ranked
 
 
 class Maintained:
@@ -55,9 +54,8 @@ class Maintained:
         self._neurons, self._edges, self._shares = neurons, edges, shares
         self._ready = Table(
             {"squares": (np.float32, (int(edges[-1]),)), "gains": (np.float64, (len(shares),))},
-            neurons.capacity,
+            neurons.most,
         )
-        self.full_bytes = self._ready.full_bytes
 
     def update(self, weights: Vector, changed: Ids) -> None:
         factors = rules.synaptic_factors(
@@ -69,10 +67,10 @@ class Maintained:
         shares = rules.surviving_shares(factors, self._edges, self._shares)
         self._ready["gains"][changed] = np.where(inverse > 0, shares * inverse, -shares)
 
-    def rank(
-        self, weights: Vector, pattern: Vector, extra: Doubles, count: int
-    ) -> tuple[Ids, Vector]:
-        squares, gains = self._ready["squares"], self._ready["gains"]
-        return kernels.scan_trimmed(
-            weights, squares, gains, self._edges, pattern, extra, min(count, len(weights))
+    def rank(self, weights: Vector, query: Query) -> tuple[Ids, Vector]:
+        pattern, extra, count, first, _ = query
+        squares, gains = self._ready["squares"][first:], self._ready["gains"][first:]
+        best, matches = kernels.scan_trimmed(
+            weights[first:], squares, gains, self._edges, pattern, extra[first:], count
         )
+        return best + first, matches

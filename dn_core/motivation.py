@@ -128,7 +128,7 @@ class Motive:
 
     def credit(self, table: Neurons, firing: Firing, actions: Vector, outcome: float) -> None:
         if outcome:
-            table.touch(firing.neurons)
+            table.touch(firing.neurons, "values")
             moved = (
                 table["values"][firing.neurons]
                 + PLASTICITY * outcome * firing.rates[:, None] * actions
@@ -137,15 +137,15 @@ class Motive:
 
     def fade(self, table: Neurons, firing: Firing, action: Vector) -> None:
         """An action is being tried again, so what it led to before counts for less."""
-        table.touch(firing.neurons)
-        table["values"][firing.neurons] *= 1 - PLASTICITY * firing.rates[:, None] * np.clip(
-            action, 0, 1
-        )
+        if (felt := table["values"][firing.neurons].any(axis=1)).any():
+            table.touch(neurons := firing.neurons[felt], "values")
+            fading = PLASTICITY * firing.rates[felt, None] * np.clip(action, 0, 1)
+            table["values"][neurons] *= 1 - fading
 
     def overrule(self, table: Neurons, firing: Firing, zone: str) -> None:
         """A teacher's correction outranks whatever these neurons felt about a zone."""
         if zone in self._columns and table["values"][firing.neurons].any():
-            table.touch(firing.neurons)
+            table.touch(firing.neurons, "values")
             table["values"][firing.neurons, self._columns[zone]] = 0
 
     def feel(self, table: Neurons, pain: float, sweet: float) -> None:

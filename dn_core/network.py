@@ -3,11 +3,12 @@
 import hashlib
 import logging
 import zlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import psutil
+from numpy.typing import NDArray
 
 from . import correction
 from .area import Contest, LivingArea
@@ -16,11 +17,13 @@ from .habit import Habit
 from .index import MIN_NEURONS, MIN_VALUES
 from .inputs import InputError, Signals, checked, level
 from .lateral import QUIET, Firing
+from .lessons import Lessons
 from .local import LocalArea
 from .motivation import DULL, dares
 from .neurons import Neurons
+from .patches import Tracked
 from .rules import Ids, Rules
-from .table import Arrays
+from .table import Arrays, prefixed, under
 
 log = logging.getLogger(__name__)
 
@@ -34,33 +37,33 @@ class Output:
     x: dict[str, Vector]  # by written port: what it expects at the next step
     winners: dict[str, Ids]  # by area: best first, numbered in order of birth
     firing: dict[str, Vector]  # by area: how strongly each winner fires
-    match: dict[str, float]  # by area: the best match, or 0 if nothing fired
+    match: dict[str, float]  # by area: the best match, or that of the winners' blend; else 0
 
 
 class Network:
-    """A DN-1. The seed only picks the search index's basis, so it never changes a result."""
+    """A DN-1. The seed only picks the search index's basis, so it never changes a result.
+
+    After `begin_lesson`, older neurons fire and vote but no longer learn. The lesson bears and
+    adapts neurons of its own, so it harms no other, and can be forgotten by itself.
+    """
 
     def __init__(
         self, genome: Genome, seed: int = 0, rules: Mapping[str, Rules] | None = None
     ) -> None:
         self.genome = Genome()
-        self.rules = dict(rules or {})  # by area, for those that have their own
-        self.age = 0  # steps in which it has learned
+        self.rules: dict[str, Rules] = {}  # by area, for those that have their own
+        self.lessons = Lessons()
+        self.lesson = 0  # the one that owns what is learned now
         self._seed = seed
-        self._marked_age = 0
         self._areas: dict[str, LivingArea] = {}
         self._habits: dict[str, Habit] = {}
         self._z: dict[str, Vector] = {}
         self._y: dict[str, Firing] = {}  # as each area fired in the last step
         self._last: dict[str, Firing] = {}  # and as it did when it was last awake
-        self._told_full: set[str] = set()
-        for name, own in self.rules.items():
-            genes = genome.y.get(name)
-            if not genes or (
-                own.match is not Rules().match and (genes.attends or genes.maintenance)
-            ):
-                raise GenomeError(f"{name!r} is not an area that can take these rules")
+        self._told: set[str] = set()  # the areas that it has warned about
         self.extend(genome)
+        for name, own in (rules or {}).items():
+            self.give_rules(name, own)
 
     def step(
         self,
@@ -70,11 +73,13 @@ class Network:
         learn: bool = False,
         pain: float = 0.0,
         sweet: float = 0.0,
+        areas: Collection[str] | None = None,
     ) -> Output:
         """One transition, (z, x) → y → (z, x): predict, then learn what is taught.
 
         With `learn`, every area that fires learns, and untaught zones are linked to the
         network's own action. `pain` and `sweet` run from 0 to 1, and reach the areas that learn.
+        If `areas` are named, the others sleep.
         """
         sensed = checked(x, self.genome, "X port")
         taught = checked(teach or {}, self.genome, "Z zone")
@@ -83,7 +88,7 @@ class Network:
         contests = {
             name: area.compete(signals, self._y, taught)
             for name, area in self._areas.items()
-            if area.ports <= sensed.keys()
+            if area.ports <= sensed.keys() and (areas is None or name in areas)
         }
         fired = {name: contests[name].firing if name in contests else QUIET for name in self._areas}
         written = {target for name in contests for target in self._areas[name].genes.writes}
@@ -95,6 +100,11 @@ class Network:
         pupils = [
             name for name in contests if learn or taught.keys() & self._areas[name].genes.writes
         ]
+        if not learn and (taught or not self.genome.z) and areas is None:
+            self._tell_idle(contests)
+        if pupils or (self._habits.keys() & lessons.keys()):
+            self._enter()
+        chose = dict(fired)
         for name in pupils:
             curious = self._areas[name].genes.curiosity
             interest = curious and curious * (self._areas[name].novelty(contests[name]) - DULL)
@@ -102,15 +112,16 @@ class Network:
             fired[name] = self._learn(
                 name, contests[name], out, sensed, taught, lessons, ache + joy
             )
-            self._credit(name, fired[name], acted | lessons, ache, joy)
+            chose[name] = self._with_elders(name, fired[name], contests[name])
+            self._credit(name, chose[name], acted | lessons, ache, joy)
         for zone in (habits := self._habits.keys() & lessons.keys()):
             self._habits[zone].learn(self._z, lessons[zone])
-        self.age += bool(pupils or habits)
+        self._count(bool(pupils or habits))
 
         for name in contests:
             self._last[name] = fired[name]
             if (motive := self._areas[name].motive).traced:
-                motive.trace.add(fired[name], motive.action(acted | lessons))
+                motive.trace.add(chose[name], motive.action(acted | lessons))
         self._z, self._y = acted, fired
         return out
 
@@ -131,15 +142,69 @@ class Network:
             contest = area.compete(sensed | self._z, self._y, taught)
             wrong = {it: taught[it] for it in zones if area.is_wrong(contest, it, taught[it])}
             if wrong:
+                self._enter()
                 correction.overwrite(area, contest, wrong, area.likeness(contest, far | self._z))
-                self.age += len(wrong)
+                self._count(len(wrong))
+
+    def disputes(self, x: Signals, teach: Signals, *, least: float) -> bool:
+        """Whether an older lesson's neuron matches `x` by `least`, and says something else."""
+        return any(len(neurons) for _, neurons, _, _ in self._disputed(x, teach, least))
+
+    def recalls(self, x: Signals, *, least: float) -> bool:
+        """Whether an older lesson's neuron that votes in Z matches `x` by `least`."""
+        sensed = checked(x, self.genome, "X port")
+        return any(len(older) for _, older in self._older(sensed, self.genome.z, least))
+
+    def overrule(self, x: Signals, teach: Signals, *, least: float) -> None:
+        """The neurons that dispute this lesson take it instead, until it is forgotten."""
+        for area, neurons, zone, taught in self._disputed(x, teach, least):
+            correction.reteach(area, neurons, {zone: taught})
 
     def feel(self, *, pain: float = 0.0, sweet: float = 0.0) -> None:
         """Pain or sweet between steps. It reaches the areas that have a span for it."""
         pain, sweet = level("pain", pain), level("sweet", sweet)
+        if pain or sweet:
+            self._enter()
+            for area in self._areas.values():
+                area.motive.feel(area.neurons, pain, sweet)
+            self._count(1)
+
+    def begin_lesson(self, *, shared: bool = False) -> int:
+        """What it learns from now on is a new lesson, whose number this returns.
+
+        A `shared` lesson adapts older neurons too, as the paper's DN-1 does.
+        """
+        self.lesson = self.lessons.begin(shared=shared)
+        return self.lesson
+
+    def forget(self, lesson: int) -> None:
+        """Take out a lesson's neurons, and its corrections and rewards. The context goes too."""
+        self._switch(lesson, out=True)
+
+    def restore(self, lesson: int) -> None:
+        """Put a forgotten lesson back."""
+        self._switch(lesson, out=False)
+
+    def retract(self) -> None:
+        """Give up the present lesson's corrections and rewards to older lessons' neurons."""
+        self._enter()
         for area in self._areas.values():
-            area.motive.feel(area.neurons, pain, sweet)
-        self.age += bool(pain or sweet)
+            if not self._shares_neurons(area):
+                area.neurons.retract()
+
+    def purge(self, lessons: Collection[int]) -> None:
+        """Drop these forgotten lessons for good. The neurons after them get lower numbers."""
+        for lesson in lessons:
+            self.lessons.check(lesson, forgotten=True)
+        living = self._living(lessons)
+        for area in self._areas.values():
+            area.purge(lessons, living)
+            area.hide(self.lessons.forgotten)
+        for habit in self._habits.values():
+            habit.neurons.purge(lessons)
+        for lesson in lessons:
+            self.lessons.set(lesson, "steps", 0)
+        self.reset()
 
     def dream(self) -> Output:
         """A step with the senses cut: each area that writes a port is shown what it expected."""
@@ -161,13 +226,10 @@ class Network:
         genome = self.genome | more
         genome.check_wiring()
         areas = {
-            name: (LocalArea if genes.attends else LivingArea)(
-                name, genome, self._seed, self.rules.get(name)
-            )
+            name: (LocalArea if genes.attends else LivingArea)(name, genome, self._seed)
             for name, genes in genome.y.items()
             if name not in self._areas
         }
-        _check_fit(self._areas | areas)
         self.genome = genome
         self._areas |= areas
         self._y |= dict.fromkeys(areas, QUIET)
@@ -176,22 +238,58 @@ class Network:
             if zone.reads and name not in self._habits:
                 self._habits[name] = Habit(name, genome)
 
+    def give_rules(self, area: str, own: Rules) -> None:
+        """Have an area match and learn by functions of your own from now on."""
+        genes = self.genome.y.get(area)
+        if not genes or (
+            own.match is not Rules().match
+            and (genes.attends or genes.maintenance or genes.inhibition)
+        ):
+            raise GenomeError(f"{area!r} is not an area that can take these rules")
+        self.rules[area] = own
+        self._areas[area].give_rules(own)
+
+    @property
+    def age(self) -> int:
+        """The steps in which it has learned."""
+        return self.lessons.age
+
     @property
     def neurons(self) -> dict[str, int]:
-        """How many neurons each area has borne."""
-        return {name: area.neurons.count for name, area in self._areas.items()}
+        """How many neurons each area has borne, less those that are forgotten."""
+        return {name: area.neurons.count - area.hidden for name, area in self._areas.items()}
+
+    @property
+    def bytes(self) -> int:
+        """The size of all that it has learned."""
+        return sum(table.count * table.row_bytes for table in self._tables().values())
+
+    def owners(self, area: str) -> NDArray[np.int32]:
+        """The lesson that bore each neuron. Forgotten ones keep their rows until a purge."""
+        return _read_only(self._areas[area].neurons["lesson"])
 
     def weights(self, area: str, source: str) -> Vector:
-        """An area's weights from something that it reads: read-only, one row a neuron."""
+        """The weights of `area` from `source`, a port, zone or area that it reads.
+
+        They are read-only, with a row for each neuron and a column for each value of the source.
+        """
         if area not in self._areas or source not in self.genome.y[area].reads:
             raise InputError(f"there is no area {area!r} that reads {source!r}")
-        return _read_only(self._areas[area].weights(source, self.neurons))
+        rows = {name: it.neurons.count for name, it in self._areas.items()}
+        return _read_only(self._areas[area].weights(source, rows))
 
     def links(self, area: str, target: str) -> Vector:
         """What each neuron predicts for something that its area writes: read-only."""
         if area not in self._areas or target not in self.genome.y[area].writes:
             raise InputError(f"there is no area {area!r} that writes {target!r}")
         return _read_only(self._areas[area].neurons[f"links/{target}"])
+
+    def twins(self, area: str, neuron: int, least: float) -> list[int]:
+        """Up to 16 neurons that match this one's weights by `least` or more, best first."""
+        its = self._areas[area]
+        shown = Contest(its.neurons["weights"][neuron].copy(), self._y, QUIET, QUIET.rates)
+        ranked, matches = its.rank(shown, 16, least)
+        return [int(it) for it in ranked[matches >= least]]
 
     def synapses(self, area: str, source: str) -> Vector:
         """How much survives, from 0 to 1, of each synapse from a port or zone: one row a neuron."""
@@ -201,71 +299,166 @@ class Network:
         return self._areas[area].factors(source)
 
     def digest(self) -> str:
-        """A SHA-256 of all that was learned. The context and empty areas are no part of it."""
+        """A SHA-256 of all that it knows. The context and empty areas are no part of it."""
         digest = hashlib.sha256(str(self.age).encode())
-        for name, table in sorted(self._tables().items()):
-            if table.count:
-                for column, values in sorted(table.columns.items()):
-                    digest.update(f"{name}{column}{values.shape}".encode())
-                    digest.update(values.data)
+        living = self._living(self.lessons.forgotten)
+
+        def add(name: str, table: Neurons, count: int, column: str, pieces: Iterable[Any]) -> None:
+            digest.update(f"{name}{column}{(count, *table[column].shape[1:])}".encode())
+            for piece in pieces:
+                digest.update(piece.data)
+
+        for zone in sorted(self._habits, key="{}/".format):
+            if (table := self._habits[zone].neurons)["evidence"].any():
+                for column in sorted(table.replaced):
+                    add(f"habit/{zone}/", table, table.count, column, [table[column]])
+        for name in sorted(self._areas, key="{}/".format):
+            area, count = self._areas[name], int(living[name].sum())
+            for column in sorted(area.neurons.replaced if count else ()):
+                pieces = area.living_pieces(column, living[name], living)
+                add(f"y/{name}/", area.neurons, count, column, pieces)
         return digest.hexdigest()
 
     # A patch is a flat set of arrays that moves a network of the same genome to another state.
 
     def whole(self) -> Arrays:
         """The patch from a newborn to this network. Use it before the next step."""
-        return self._patch(self.age, Neurons.whole) | self._context()
+        patch = self._context()
+        for name, table in self._tables().items():
+            patch |= prefixed(name, table.whole() if table.count else {})
+        return patch
 
-    def whole_later(self) -> Callable[[], Arrays]:
-        """A way for another thread to copy `whole` as it is now, while steps go on."""
-        now = {"age": np.array(self.age, np.int64)} | self._context()
-        copiers = {name: table.whole_later() for name, table in self._tables().items()}
-        return lambda: (
-            now
-            | {name + key: array for name, copy in copiers.items() for key, array in copy().items()}
-        )
+    def pieces(self) -> Iterator[Arrays]:
+        """`whole` as small patches. Steps may come between them: see `take_changes`."""
+        for name, table in self._tables().items():
+            yield from (prefixed(name, piece) for piece in table.pieces())
+        yield self._context()
 
     def take_changes(self) -> Arrays:
-        """The patch from the last call to the present."""
-        return self._patch(self.age, Neurons.take_changes) | self._context()
-
-    def mark(self, way_back: Arrays | None = None) -> None:
-        """Remember the present, or the state that an earlier `way_back` leads to."""
-        self._marked_age = self.age if way_back is None else int(way_back["age"])
+        """The patch from the last call to the present, or nothing if nothing was learned."""
+        patch: Arrays = {}
         for name, table in self._tables().items():
-            table.mark(None if way_back is None else under(name, way_back))
+            patch |= prefixed(name, table.take_changes())
+        return patch and patch | self._context()
 
-    def way_back(self) -> Arrays:
-        """The patch from the present to the mark, with no context."""
-        return self._patch(self._marked_age, Neurons.way_back)
-
-    def apply(self, patch: Arrays) -> None:
-        """Take on a patch. Areas that it does not name are left as they are."""
-        self.reset()
-        self.age = int(patch["age"])
-        self.impose(under("z/", patch))
+    def apply(self, patches: Iterable[Arrays]) -> None:
+        """Take on patches, in order. Areas that they do not name are left as they are."""
+        tables, context = self._tables(), Arrays()
+        changed: dict[str, list[Ids]] = {name: [] for name in self._areas}
+        for patch in patches:
+            for name, table in tables.items():
+                if f"{name}count" in patch:
+                    table.apply(under(name, patch))
+            for name, rows in changed.items():
+                rows += [it for key, it in patch.items() if key in _weight_rows(name)]
+            context = patch if any(key.startswith("firing/") for key in patch) else context
+        self.lesson = self.lessons.count - 1
         for name, area in self._areas.items():
-            if rows := under(f"y/{name}/", patch):
-                area.apply(rows)
+            area.hide(self.lessons.forgotten)
+            if changed[name]:
+                touched = np.unique(np.concatenate(changed[name]))
+                area.reindex(touched[touched < area.neurons.count])
+        self._take_context(context)
+
+    def _older(
+        self, sensed: Mapping[str, Vector], zones: Collection[str], least: float
+    ) -> Iterator[tuple[LivingArea, Ids]]:
+        self._enter()
+        for area in self._areas.values():
+            able = area.ports <= sensed.keys() and any(it in zones for it in area.genes.writes)
+            if able and area.neurons.first and not area.genes.attends:
+                alike = correction.alike(area, area.shown({**sensed, **self._z}, self._y), least)
+                yield area, alike[alike < area.neurons.first]
+
+    def _disputed(
+        self, x: Signals, teach: Signals, least: float
+    ) -> Iterator[tuple[LivingArea, Ids, str, Vector]]:
+        taught = checked(teach, self.genome, "Z zone")
+        for area, older in self._older(checked(x, self.genome, "X port"), taught, least):
+            for zone in (zone for zone in area.genes.writes if zone in taught):
+                yield (
+                    area,
+                    correction.dissenters(area, older, zone, taught[zone]),
+                    zone,
+                    taught[zone],
+                )
+
+    def _take_context(self, patch: Arrays) -> None:
+        self.reset()
+        self.impose({zone: z for zone, z in under("z/", patch).items() if zone in self._z})
+        for name, area in self._areas.items():
             if firing := under(f"firing/{name}/", patch):
                 self._y[name] = Firing(**firing)
             if firing := under(f"last/{name}/", patch):
                 self._last[name] = Firing(**firing)
             area.motive.trace.arrays |= under(f"trace/{name}/", patch)
-        for zone, habit in self._habits.items():
-            if rows := under(f"habit/{zone}/", patch):
-                habit.neurons.apply(rows)
 
-    def _tables(self) -> dict[str, Neurons]:
-        """All that it has learned, by the prefix that it has in a patch."""
+    def _neurons(self) -> dict[str, Neurons]:
         areas = {f"y/{name}/": area.neurons for name, area in self._areas.items()}
         return areas | {f"habit/{zone}/": habit.neurons for zone, habit in self._habits.items()}
 
-    def _patch(self, age: int, part: Callable[[Neurons], Arrays]) -> Arrays:
-        patch: Arrays = {"age": np.array(age, np.int64)}
-        for name, table in self._tables().items():
-            patch |= {name + key: array for key, array in part(table).items()}
-        return patch
+    def _tables(self) -> dict[str, Tracked]:
+        """All that it has learned, by the prefix that it has in a patch."""
+        return {"lessons/": self.lessons} | {
+            name + part: table
+            for name, neurons in self._neurons().items()
+            for part, table in neurons.tables().items()
+        }
+
+    def _living(self, forgotten: Collection[int]) -> dict[str, NDArray[np.bool_]]:
+        return {name: area.neurons.living(forgotten) for name, area in self._areas.items()}
+
+    def _enter(self) -> None:
+        """Get ready to learn. A lesson that came before a forgotten one cannot go on."""
+        if self.lessons["forgotten"][self.lesson :].any():
+            self.begin_lesson()
+        for neurons in self._neurons().values():
+            neurons.enter(self.lesson)
+
+    def _tell_idle(self, areas: Iterable[str]) -> None:
+        """An area that writes no zone learns only with `learn=True`, which is easy to miss."""
+        for name in areas:
+            area = self._areas[name]
+            if not (area.neurons.count or self.genome.z.keys() & area.genes.writes):
+                self._tell(
+                    name,
+                    f"Area {name!r} writes no zone, so teaching bears no neuron in it. "
+                    "Call step(..., learn=True), or add a zone to its `writes`.",
+                )
+
+    def _tell(self, area: str, warning: str) -> None:
+        if area not in self._told:
+            self._told.add(area)
+            log.warning("%s", warning)
+
+    def _count(self, steps: int) -> None:
+        if steps:
+            self.lessons.set(self.lesson, "steps", self.lessons["steps"][self.lesson] + steps)
+
+    def _switch(self, lesson: int, *, out: bool) -> None:
+        self.lessons.check(lesson, forgotten=not out)
+        self.lessons.set(lesson, "forgotten", out)
+        forgotten = self.lessons.forgotten
+        for area in self._areas.values():
+            area.reindex(area.neurons.switch(lesson, forgotten, out=out))
+            area.hide(forgotten)
+        for habit in self._habits.values():
+            habit.neurons.switch(lesson, forgotten, out=out)
+        self.reset()
+
+    def _shares_neurons(self, area: LivingArea) -> bool:
+        """A full area has no neuron to give a lesson, which must then reshape older ones."""
+        return bool(self.lessons["shared"][self.lesson] or area.full)
+
+    def _with_elders(self, name: str, learners: Firing, contest: Contest) -> Firing:
+        """Those that learned, and the older winners, which also chose the action."""
+        area, (winners, rates) = self._areas[name], contest.firing
+        if self._shares_neurons(area) or not area.neurons.first:
+            return learners
+        older = (winners < area.neurons.first) & (rates > 0)
+        return Firing(
+            np.append(learners.neurons, winners[older]), np.append(learners.rates, rates[older])
+        )
 
     def _context(self) -> Arrays:
         groups = {"z": self._z}
@@ -300,7 +493,10 @@ class Network:
             x=self._expected(fired),
             winners={name: _read_only(firing.neurons) for name, firing in fired.items()},
             firing={name: _read_only(firing.rates) for name, firing in fired.items()},
-            match={name: contests[name].best if name in contests else 0.0 for name in fired},
+            match={
+                name: area.match(contests[name]) if name in contests else 0.0
+                for name, area in self._areas.items()
+            },
         )
 
     def _babble(self, name: str, response: Vector, contests: Mapping[str, Contest]) -> Vector:
@@ -360,26 +556,29 @@ class Network:
     ) -> Firing:
         area, zones = self._areas[name], self.genome.z
         writes = area.genes.writes
-        mistaken = [
-            zone
-            for zone in writes
-            if zone in taught
-            and not zones[zone].agrees(out.response[zone], taught[zone])
-            and area.is_wrong(contest, zone, taught[zone])
-        ]
+        shared, table = self._shares_neurons(area), area.neurons
+        first = 0 if shared else table.first
+        own, mistaken = area.learners(contest, first), []
+        for zone in (zone for zone in writes if zone in taught):
+            wrong = not zones[zone].agrees(out.response[zone], taught[zone])
+            if wrong and area.is_wrong(contest, zone, taught[zone]):
+                area.motive.overrule(table, contest.firing, zone)
+            # A lesson's neurons answer for their own mistakes, so it stands if the others go.
+            if (wrong or own is not contest) and area.is_wrong(own, zone, taught[zone]):
+                mistaken.append(zone)
         for port in sensed.keys() & writes:
-            area.link(self._last.get(name, QUIET), port, sensed[port])
+            last = self._last.get(name, QUIET)
+            its = last.neurons >= first
+            area.link(Firing(last.neurons[its], last.rates[its]), port, sensed[port])
         was_full = area.full
         firing, wanted_newborn = area.learn(
-            contest, {zone: lessons[zone] for zone in writes if zone in lessons}, mistaken, arousal
+            own, {zone: lessons[zone] for zone in writes if zone in lessons}, mistaken, arousal
         )
-        if was_full and wanted_newborn and name not in self._told_full:
-            self._told_full.add(name)
-            log.warning(
-                "Area %r is full at %d neurons, so new lessons now reshape old memories. "
-                "A genome with a larger capacity keeps them apart.",
+        if was_full and wanted_newborn:
+            self._tell(
                 name,
-                area.genes.capacity,
+                f"Area {name!r} is full at {area.genes.capacity} neurons, so new lessons now "
+                "reshape old memories. A genome with a larger capacity keeps them apart.",
             )
         return firing
 
@@ -396,19 +595,9 @@ def compile_kernels() -> None:
         network.step({"x": np.ones(MIN_VALUES)}, {"z": [1]})
 
 
-def _check_fit(areas: Mapping[str, LivingArea]) -> None:
-    needed, there = sum(area.full_bytes for area in areas.values()), psutil.virtual_memory().total
-    if needed > there:
-        largest = max(areas, key=lambda name: areas[name].full_bytes)
-        raise GenomeError(
-            f"at capacity this network would take {needed / 1e9:,.1f} GB, and this machine has "
-            f"{there / 1e9:.1f} GB of memory. Lower the capacity of area {largest!r}"
-        )
-
-
-def under(prefix: str, arrays: Arrays) -> Arrays:
-    """The arrays whose names start with `prefix`, without it."""
-    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+def _weight_rows(area: str) -> tuple[str, ...]:
+    """Where a patch lists the neurons that the index must look at again."""
+    return tuple(f"y/{area}/{it}rows" for it in ("", "only/weights/", "only/deviation/"))
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:

@@ -43,13 +43,30 @@ def rank(matches: NDArray[np.float64], count: int) -> tuple[Ids, Vector]:
     return best, rounded[best]
 
 
-def fire(ranked: Vector, winners: int) -> Vector:
+def fire(ranked: Vector, winners: int, reach: float = 0.0) -> Vector:
     """yᵢ = (rᵢ − rₖ₊₁) / (r₁ − rₖ₊₁).  (k + 1,) → (k,)
 
     In an area of k neurons or fewer the worst stands in for rₖ₊₁. Equal matches all fire at 1.
+    With a `reach`, rₖ₊₁ is at least 1 − reach · (1 − r₁). So where one memory fits closely, the
+    memories of other scenes have no say, however few neurons there are.
     """
-    lead = ranked[:winners] - ranked[-1:]
-    return lead / lead[0] if len(lead) and lead[0] > 0 else np.ones_like(lead)
+    loser = ranked[-1:]
+    if reach:
+        loser = np.maximum(loser, 1 - reach * np.maximum(1 - ranked[:1], 1e-6))
+    lead = np.maximum(ranked[:winners] - loser, 0)
+    return np.asarray(lead / lead[0] if len(lead) and lead[0] > 0 else np.ones_like(lead))
+
+
+def settle(units: Vector, matches: Vector, leaks: Vector) -> Vector:
+    """Where winners come to rest if each inhibits the others by their likeness.  (k, d), (k,) × 2
+
+        dy/dt = r − (U·Uᵀ + diag(leak)) · y = 0
+
+    Their blend y·U is then as near to the input as it can be, so each gets credit only for what
+    the others do not explain. A rate below 0 is below its resting one. A neuron's leak is the
+    area's `inhibition` over its age, so of two that hold one scene, the more taught one fires.
+    """
+    return np.asarray(np.linalg.solve(units @ units.T + np.diag(leaks), matches), np.float32)
 
 
 def learning_rate(age: Ids) -> NDArray[np.float64]:
@@ -70,7 +87,18 @@ def recruit(matches: Vector, genes: Area) -> bool:
 
 
 class Rules(NamedTuple):
-    """An area's rules. Replace any of them with a function of your own, of the same shapes."""
+    """An area's rules. Replace any of them with a function of your own, of the same shapes.
+
+    match(weights, pattern, edges, shares) → a match for each neuron.
+        `weights` has a row for each neuron, and `pattern` is the input, with its fields side by
+        side in order of name. Field i is `edges[i]:edges[i + 1]`, and counts for `shares[i]`.
+    recruit(matches, genes) → whether to bear a neuron.
+        `matches` are the winners', best first, and `genes` is the `Area`.
+    learning_rate(ages) → a rate for each winner.
+        `ages` count this lesson too. Give 1 at age 1, so that a newborn copies its input.
+    adapt(weights, pattern, rates) → the winners' new weights.
+        `weights` has a row for each winner, and `rates` are their learning rates times firing.
+    """
 
     match: Callable[[Vector, Vector, Ids, NDArray[np.float64]], NDArray[np.float64]] = match
     recruit: Callable[[Vector, Area], bool] = recruit

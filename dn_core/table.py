@@ -1,34 +1,41 @@
 """Per-neuron arrays that grow together."""
 
 import mmap
+import os
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import DTypeLike, NDArray
 
 Arrays = dict[str, NDArray[Any]]
 Layout = dict[str, tuple[DTypeLike, tuple[int, ...]]]
 
+LENDS_PAGES = os.name == "posix"  # Windows counts a mapping as used from the start
+
 
 class Table:
     """Named columns with one row a neuron.
 
-    Addresses are reserved for all `capacity` rows, but the system lends a page of memory only
-    when it is first written. So memory is taken as neurons are born, and growth never copies.
+    Where the system lends a page of memory only when it is first written, addresses are reserved
+    for as many rows as could ever fit, and growth never copies. Elsewhere the room doubles.
     """
 
     def __init__(self, layout: Layout, capacity: int) -> None:
         self.columns = {name: np.zeros((0, *shape), kind) for name, (kind, shape) in layout.items()}
         self.count, self.capacity = 0, capacity
+        self.row_bytes = sum(map(_row_bytes, self.columns.values()))
         self._store: Arrays = {}
+        self._room = 0
 
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self.columns[column]
 
     @property
-    def full_bytes(self) -> int:
-        """What it will take at capacity."""
-        return self.capacity * sum(map(_row_bytes, self.columns.values()))
+    def most(self) -> int:
+        """The rows that it could ever have on this machine."""
+        return min(self.capacity, int(psutil.virtual_memory().total) // max(self.row_bytes, 64))
 
     def resize(self, count: int) -> None:
         """Drop the youngest rows, or add rows of zeros."""
@@ -36,8 +43,8 @@ class Table:
             return
         if not 0 <= count <= self.capacity:
             raise ValueError(f"{count} neurons do not fit in a capacity of {self.capacity}")
-        if not self._store:
-            self._store = {name: self._reserved(column) for name, column in self.columns.items()}
+        if max(count, self.count) > self._room:
+            self._make_room(max(count, self.count))
         if count < self.count:
             for store in self._store.values():
                 store[count : self.count] = 0
@@ -46,13 +53,32 @@ class Table:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy takes only the rows in use, and reserves its own when it next grows."""
-        return vars(self) | {"_store": {}}
+        return vars(self) | {"_store": {}, "_room": 0}
 
-    def _reserved(self, column: NDArray[Any]) -> NDArray[Any]:
-        pages = mmap.mmap(-1, self.capacity * _row_bytes(column) or 1, access=mmap.ACCESS_COPY)
-        store: NDArray[Any] = np.ndarray((self.capacity, *column.shape[1:]), column.dtype, pages)
-        store[: len(column)] = column
-        return store
+    def _make_room(self, count: int) -> None:
+        for room in (self.most if LENDS_PAGES else 0, min(2 * count, self.capacity), count):
+            if room >= count:
+                with suppress(OSError, OverflowError):  # as under `ulimit -v`
+                    self._store = {name: _moved(it, room) for name, it in self.columns.items()}
+                    self._room = room
+                    return
+        raise MemoryError
+
+
+def under(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays whose names start with `prefix`, without it."""
+    return {key.removeprefix(prefix): a for key, a in arrays.items() if key.startswith(prefix)}
+
+
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {prefix + key: array for key, array in arrays.items()}
+
+
+def _moved(column: NDArray[Any], room: int) -> NDArray[Any]:
+    pages = mmap.mmap(-1, room * _row_bytes(column) or 1, access=mmap.ACCESS_COPY)
+    store: NDArray[Any] = np.ndarray((room, *column.shape[1:]), column.dtype, pages)
+    store[: len(column)] = column
+    return store
 
 
 def _row_bytes(column: NDArray[Any]) -> int:

@@ -1,43 +1,56 @@
 """What a brain, source, recording, track or map holds, as facts and as lines to read."""
 
-from itertools import pairwise
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from ..sensors.files import archives
 from ..sensors.maps import osm, tracks
 from ..sensors.senses import SourceError
-from .brain import Brain
+from .brain import Brain, Lesson
 from .recording import is_recording
-from .sources import WHOLE, RecordingSource, open_source
+from .sources import WHOLE, Library, RecordingSource
+
+PRIVACY = (
+    "A brain holds small but recognisable pictures of what it was shown, and patterns of the "
+    "sounds. Forgotten lessons stay in it until `toddle purge`. Think of that before you share it."
+)
 
 
 def describe(path: Path) -> dict[str, Any]:
     if not path.exists():
         raise SourceError(f"{path}: no such file or folder. Give a brain, a source or a recording")
-    if path.is_file() and path.name != "manifest.json":
+    if path.is_file() and path.name != "manifest.json" and archives.title_of(path) is None:
         if path.suffix == ".mcap" or (path.stat().st_size and is_recording(path)):
             return RecordingSource(path, WHOLE).describe()
-        if path.suffix.lower() in osm.SUFFIXES:
-            return _map(osm.Map.read(path))
-        return _track(tracks.read(path)) if tracks.is_track(path) else _brain(Brain.load(path))
-    source = open_source(path)
-    return source.describe() | {
-        "skipped": source.skipped.total(),
-        "skipped_by_cause": dict(source.skipped),
-    }
+        if tracks.is_track(path):
+            return _track(tracks.read(path))
+        return (
+            _map(osm.Map.read(path))
+            if path.suffix.lower() in osm.SUFFIXES
+            else brain_facts(Brain.load(path))
+        )
+    with closing(Library([path])) as library:
+        first, *others = (
+            {**source.describe(), "path": str(source.path)} for source in library.sources
+        )
+        return first | ({"sources": [first, *others]} if others else {}) | library.losses()
 
 
 def lines(facts: dict[str, Any]) -> list[str]:
+    tables = {"lessons": "", "forgotten": "Forgotten, until `toddle restore` or `toddle purge`:"}
     listed = [
         f"{name.replace('_', ' '):<17}{_plain(value)}"
         for name, value in facts.items()
-        if name != "lessons" and value not in ({}, [])
+        if name not in tables and value not in ({}, [])
     ]
-    if facts.get("lessons"):
-        row = "{lesson:>6}  {time:<25}  {steps:>7}  {neurons:>7}  {source}".format_map
-        headings = {name: name for name in facts["lessons"][0]}
-        listed += ["", *map(row, [headings, *facts["lessons"]])]
-    return listed
+    row = "{lesson:>6}  {time:<25}  {steps:>7}  {neurons:>7}  {source}".format_map
+    for name, title in tables.items():
+        if rows := facts.get(name):
+            listed += ["", *filter(None, [title]), *map(row, [{it: it for it in rows[0]}, *rows])]
+    return [*listed, "", PRIVACY] if facts.get("neurons") else listed
 
 
 def _track(fixes: list[tracks.Fix]) -> dict[str, Any]:
@@ -51,37 +64,48 @@ def _map(chart: osm.Map) -> dict[str, Any]:
     return {"kind": "map", "middle": list(chart.middle), **counts}
 
 
-def _brain(brain: Brain) -> dict[str, Any]:
-    network = brain.network
-    marks = [
-        *((lesson.age, lesson.neurons) for lesson in brain.lessons),
-        (network.age, network.neurons),
-    ]
-    lessons = [
-        {
-            "lesson": number,
+def brain_facts(brain: Brain) -> dict[str, Any]:
+    network, count = brain.network, brain.network.lessons.count
+    neurons = sum(
+        (np.bincount(network.owners(area), minlength=count) for area in network.genome.y),
+        np.zeros(count, int),
+    )
+
+    def described(lesson: Lesson) -> dict[str, Any]:
+        return {
+            "number": lesson.number,
+            "lesson": lesson.number,
             "time": lesson.time,
-            "steps": end_age - age,
-            "neurons": sum(end_neurons.values()) - sum(neurons.values()),
+            "steps": int(network.lessons["steps"][lesson.number]),
+            "neurons": int(neurons[lesson.number]),
             "source": lesson.source,
+            "names": lesson.names,
         }
-        for number, (lesson, ((age, neurons), (end_age, end_neurons))) in enumerate(
-            zip(brain.lessons, pairwise(marks), strict=True), 1
-        )
-    ]
+
+    encoders = (
+        it
+        for skill in brain.config.skills.values()
+        for it in (skill.eye, skill.ear)
+        if it and it.ports
+    )
     return {
         "kind": "brain",
         "neurons": sum(network.neurons.values()),
         "age": network.age,
         "digest": brain.digest(),
         "skills": list(filter(brain.knows, brain.config.skills)),
+        "models": {name: sha256 for it in encoders for name, sha256 in it.checksums.items()},
+        "plugins": sorted(
+            {path for skill in brain.config.skills.values() for path in skill.plugins}
+        ),
         "areas": network.neurons,
         "full": [
             area for area, n in network.neurons.items() if n >= network.genome.y[area].capacity
         ],
         "names": brain.names,
-        "undoable": brain.undoable,
-        "lessons": lessons,
+        "undoable": len(brain.lessons),
+        "lessons": [*map(described, brain.lessons)],
+        "forgotten": [*map(described, brain.forgotten)],
     }
 
 

@@ -1,19 +1,22 @@
 """The loop. Live, simulated and replayed runs differ only in what they pass to it."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from ..effectors.drive import STOP, Drive
+from ..effectors.actions import Values, at_rest
+from ..effectors.drive import Drive
 from ..effectors.guidance import Guidance
 from ..sensors.senses import Senses
 from .agent import Agent, Tick
 
 
 class Body(Protocol):
+    """One that declares `actions` gets a dict of them. Any other is a car, and gets a `Drive`."""
+
     def sense(self) -> Senses | None:
         """What it senses now, or None when the run is over."""
 
-    def act(self, drive: Drive) -> None: ...
+    def act(self, actions: Any, /) -> None: ...
 
 
 class Teacher(Protocol):
@@ -35,9 +38,14 @@ def run(
     try:
         while (senses := body.sense()) is not None:
             tick = agent.tick(senses, teacher.guide(senses))
-            body.act(tick.drive)
+            command(body, tick.actions)
             for observe in observers:
                 observe(tick)
             clock.wait()
     finally:
-        body.act(STOP)
+        command(body, at_rest(agent.actions))
+        agent.finish()
+
+
+def command(body: Body, actions: Values) -> None:
+    body.act(dict(actions) if hasattr(body, "actions") else Drive.of(actions))

@@ -1,16 +1,23 @@
 """A taught brain as a Donkeycar part."""
 
+import logging
+import time
 from pathlib import Path
-
-import numpy as np
 
 from ..dn_core import BrainError
 from ..dn_core.network import compile_kernels
-from ..effectors.drive import Drive
+from ..effectors.drive import STOP, Drive
+from ..effectors.gate import STRANGE, FreezeCheck
 from ..effectors.guidance import Guidance
-from ..sensors.senses import Image, Senses
+from ..sensors.files.video import PICTURE_SIDE, shrunk
+from ..sensors.senses import Image, Senses, SourceError, as_picture
 from .agent import Agent
 from .brain import Brain
+
+log = logging.getLogger(__name__)
+
+NO_PICTURE = "It has stopped, because the camera gives no picture."
+FROZEN = "It has stopped, because the camera keeps giving the same picture. Restart the camera."
 
 
 class Pilot:
@@ -25,15 +32,32 @@ class Pilot:
             raise BrainError(
                 f"{brain}: never taught from a tub. Run `toddle teach BRAIN TUB` first"
             )
-        self._agent = Agent(loaded, ["tub"])
-        self.strange = False  # whether the last picture made it stop
+        self._agent, self._freeze, self._drive = Agent(loaded, ["tub"]), FreezeCheck(), STOP
+        self.strange = False  # whether the last picture was unlike any that it was taught
+        self.stopped = ""  # why the last call gave a stop, if it did
         compile_kernels()  # before the car moves
 
     def run(self, rgb: Image | None) -> Drive:
-        """Steering and throttle, each from −1 to 1, for a uint8 RGB picture of any size.
+        """Steering and throttle, each from −1 to 1, for a uint8 picture of any size.
 
-        The throttle is 0 with no picture, and in a scene unlike any that it was taught in.
+        Both are 0 with no picture, a frozen one, or a strange one. It has no Go to wait for, so
+        it drives on when good pictures come again.
         """
-        tick = self._agent.tick(Senses(camera=None if rgb is None else np.asarray(rgb)), Guidance())
+        why, picture = NO_PICTURE, None
+        try:
+            picture = (
+                None if rgb is None else shrunk(as_picture("Pilot", rgb, copy=False), PICTURE_SIDE)
+            )
+        except SourceError as error:
+            why = f"It has stopped, because {error}."
+        tick = self._agent.tick(Senses(picture), Guidance())
         self.strange = tick.strange
-        return tick.drive
+        if (seen := tick.senses.camera) is not None:
+            frozen = self._freeze(
+                {"camera": seen}, time.monotonic(), moving=bool(self._drive.throttle)
+            )
+            why = FROZEN if frozen else STRANGE if tick.strange else ""
+        if why and why != self.stopped:
+            log.warning("%s", why)
+        self.stopped, self._drive = why, STOP if why else tick.drive
+        return self._drive

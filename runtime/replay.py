@@ -38,10 +38,11 @@ class Replay:
         self.ticks = 0
         self.first_difference: Difference | None = None
         header = recording.header
-        for kind in header.kinds:
-            if not brain.knows(kind):
-                brain.equip([kind], config.parse(header.config, str(recording.path)))
-        self.agent = Agent(brain, header.kinds, header.source, reckless=header.reckless)
+        if new := [skill for skill in header.kinds if not brain.knows(skill)]:
+            brain.equip(new, config.parse(header.config, str(recording.path)))
+        self.agent = Agent(
+            brain, header.kinds, header.source, reckless=header.reckless, shared=header.version < 2
+        )
         self.playback = Playback(self._moments(), teaching=True)
 
     def __call__(self, tick: Tick) -> None:
@@ -60,15 +61,20 @@ def beginning(recording: Recording) -> Brain:
     If that one has been taught since, its lessons are taken back, in memory, until it fits.
     """
     digest = recording.header.digest
-    if digest in ("", (brain := Brain()).digest()):
+    bookmark = recording.header.bookmark
+    if digest in ("", (brain := Brain()).digest()) and not bookmark.get("lessons"):
+        brain.rewind(bookmark)
         return brain
     path = recording.path.parent / recording.header.brain
     if path.is_file():
         brain = Brain.load(path)
-        while brain.digest() != digest and brain.undoable:
-            brain.undo()
+        brain.rewind(bookmark)
+        while not bookmark and brain.digest() != digest and brain.lessons:
+            brain.purge([brain.undo()])
         if brain.digest() == digest:
             return brain
+    if digest == Brain().digest():
+        return Brain()
     raise BrainError(
         f"{recording.path} began from the brain {path} (digest {digest[:12]}), which is "
         f"{'now another' if path.is_file() else 'not there'}. Give a copy of it with --brain"

@@ -3,28 +3,27 @@
 import csv
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
-from ..effectors.guidance import Value
+from ..effectors.guidance import NOTHING, Value
 from ..sensors.senses import SourceError
-from .agent import Answer, Tick
-from .sources import Playback
-
-COLUMNS = ("item", "zone", "predicted", "taught")
+from .agent import Tick
+from .brain.names import known_as
+from .sources import Library
 
 
 def open_predictions(path: Path) -> TextIO:
     """For writing. It replaces earlier predictions, and no other file."""
     if path.is_file():
         with path.open("rb") as file:
-            if not ",".join(COLUMNS).encode().startswith(file.read(len("item,zone"))):
+            if not b"item,zone".startswith(file.read(len("item,zone"))):
                 raise SourceError(
                     f"--predictions {path}: that file holds something else. Give a new name"
                 )
-    return path.open("w", newline="", encoding="utf-8")
+    return path.open("w", newline="", encoding="utf-8", errors="replace")
 
 
 @dataclass
@@ -41,7 +40,8 @@ class Tally:
     def add(self, predicted: Value | None, taught: Value) -> None:
         self.count += 1
         if isinstance(taught, str):
-            self.named, self.right = True, self.right + (predicted == taught)
+            said = NOTHING if predicted is None else str(predicted)
+            self.named, self.right = True, self.right + bool(known_as(said, [taught]))
         else:
             self.squared_error += (float(predicted or 0) - taught) ** 2
             self.total += taught
@@ -58,43 +58,57 @@ class Tally:
         }
 
 
+class Row(NamedTuple):
+    item: str
+    zone: str
+    predicted: Value | None
+    taught: Value | None
+    source: str
+
+
 class Scorer:
-    """An observer. Where an item gets several answers, such as a clip with a cough after its
-    word, the most confident stands. Call `finish` for the last item.
+    """An observer. Where a clip gets several words, such as one for a cough after it, the best
+    match stands.
     """
 
-    def __init__(self, playback: Playback, predictions: TextIO | None = None) -> None:
+    def __init__(self, library: Library, predictions: TextIO | None = None) -> None:
         self.strange = 0
-        self._playback = playback
-        self._tallies: defaultdict[str, Tally] = defaultdict(Tally)
-        self._item, self._answers = "", dict[str, Answer]()
-        self._truth: Mapping[str, Value] = {}
-        self._rows = csv.writer(predictions) if predictions else None
-        if self._rows:
-            self._rows.writerow(COLUMNS)
+        self.listeners: list[Callable[[Row, Tick], None]] = []
+        self._library, self._sources = library, [str(it.path) for it in library.sources]
+        self._tallies: defaultdict[tuple[str | None, str], Tally] = defaultdict(Tally)
+        self._word: tuple[float, Value] | None = None  # with its novelty
+        if predictions:
+            rows, width = csv.writer(predictions), len(Row._fields) - (len(self._sources) == 1)
+            rows.writerow(Row._fields[:width])
+            self.listeners.append(lambda row, _: rows.writerow(map(_cell, row[:width])))
 
     def __call__(self, tick: Tick) -> None:
-        moment = self._playback.moment
-        if moment.item != self._item or moment.senses.fresh or moment.senses.camera is not None:
-            self._close_item()
-        self._item, self._truth = moment.item, moment.truth
+        moment, predicted = self._library.playback.moment, tick.predicted
         self.strange += tick.strange
-        for zone, answer in tick.answers.items():
-            if zone not in self._answers or answer.confidence > self._answers[zone].confidence:
-                self._answers[zone] = answer
+        self._word = None if moment.senses.fresh else self._word
+        for thought in tick.thoughts.values():
+            if "word" in thought.answers:
+                heard = thought.novelty or 0.0, predicted.pop("word")
+                self._word = min(self._word or heard, heard, key=lambda it: it[0])
+        if "word" in moment.truth and self._word:
+            predicted["word"], self._word = self._word[1], None
+        for zone in {**moment.truth, **predicted}:
+            row = Row(
+                moment.item,
+                zone,
+                predicted.get(zone),
+                moment.truth.get(zone),
+                self._sources[moment.source],
+            )
+            if row.taught is not None:
+                for source in (None, row.source):
+                    self._tallies[source, zone].add(row.predicted, row.taught)
+            for listener in self.listeners:
+                listener(row, tick)
 
-    def finish(self) -> dict[str, dict[str, float]]:
-        self._close_item()
-        return {zone: tally.score() for zone, tally in self._tallies.items()}
-
-    def _close_item(self) -> None:
-        for zone in {**self._truth, **self._answers}:
-            predicted = self._answers[zone].value if zone in self._answers else None
-            if (taught := self._truth.get(zone)) is not None:
-                self._tallies[zone].add(predicted, taught)
-            if self._rows:
-                self._rows.writerow(map(_cell, (self._item, zone, predicted, taught)))
-        self._truth, self._answers = {}, {}
+    def scores(self, source: str | None = None) -> dict[str, dict[str, float]]:
+        """By zone, for one source or for all together."""
+        return {zone: it.score() for (its, zone), it in self._tallies.items() if its == source}
 
 
 def _cell(value: Value | None) -> Value | None:

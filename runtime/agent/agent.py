@@ -1,106 +1,141 @@
 """Sends each tick's senses and guidance to the skills that are in use."""
 
 from collections.abc import Collection, Mapping
-from typing import Protocol
 
-from ...config import Driving, Hearing, Naming
-from ...dn_core import InputError
-from ...effectors.drive import STOP
+from ...config import Skill, parse
+from ...config.parts import trusted
+from ...dn_core import InputError, Rules
+from ...effectors.actions import Actions, limited
 from ...effectors.guidance import Guidance
-from ...effectors.safety import capped
 from ...sensors.senses import Senses
 from ..brain import Brain
-from .driver import Driver
-from .listener import Listener
-from .namer import Namer
-from .pupil import Pupil
-from .tick import Thought, Tick
+from .learner import Learner, Ports
+from .reflex import Reflex
+from .routine import Routine
+from .spotter import Spotter
+from .tick import Tick
+from .utterances import UtteranceNamer
 
-
-class Faculty(Protocol):
-    """A skill at work."""
-
-    @property
-    def zones(self) -> tuple[str, ...]:
-        """Those that a teacher can teach."""
-
-    def reset(self) -> None: ...
-
-    def think(self, senses: Senses, guidance: Guidance) -> Thought: ...
+CONTEXT = ("direction", "place", "type", "scale")
 
 
 class Agent:
     """Uses some of a brain's skills. What it is taught is one lesson from `source`, unless the
-    teacher begins another. A `reckless` one drives on through strange scenes.
+    teacher begins another.
+
+    A `reckless` one drives on through strange scenes. The `actions` are its body's, if those are
+    not just its skills'. With `shared` it learns as the first release did, to replay its
+    recordings.
     """
 
     def __init__(
         self,
         brain: Brain,
-        kinds: Collection[str],
+        skills: Collection[str],
         source: str = "Python",
         *,
         reckless: bool = False,
+        actions: Actions | None = None,
+        shared: bool = False,
     ) -> None:
         self.brain, self.source, self.reckless = brain, source, reckless
-        self.skills = {kind: brain.config.skills[kind] for kind in kinds}
-        self._pupil = Pupil(brain, source)
-        self._faculties = {kind: self._faculty(kind) for kind in kinds}
+        self.skills: dict[str, Skill] = {}
+        self._body_actions = actions
+        self._learner, self._ports = Learner(brain, source, shared=shared), Ports()
+        self.codec = self._learner.codec
+        self._routines: dict[str, Routine] = {}
+        self.use(skills)
         self._ticks = 0
 
-    def tick(self, senses: Senses, guidance: Guidance) -> Tick:
-        pupil, lessons = self._pupil, self._pupil.lessons_begun
-        if guidance.undo:
-            self.brain.undo()
-        if guidance.undo or guidance.lesson:
-            pupil.next_lesson(guidance.lesson)
-        pupil.reward(-1.0 if guidance.practice and senses.bump else guidance.reward)
-        if senses.fresh or guidance.undo or not self._ticks:
-            self.brain.network.reset()
-            for faculty in self._faculties.values():
-                faculty.reset()
+    def use(self, skills: Collection[str]) -> None:
+        """Set these of the brain's skills to work too. This is when a model is downloaded."""
+        for name in skills:
+            if (skill := self.brain.config.skills[name]) != self.skills.get(name):
+                self._routines[name], self.skills[name] = self._routine(name, skill), skill
+        own = {name: it for skill in self.skills.values() for name, it in skill.actions.items()}
+        self.actions = own if self._body_actions is None else self._body_actions
 
-        pupil.impose(guidance.impose)
+    def tick(self, senses: Senses, guidance: Guidance) -> Tick:
+        learner, latest = self._learner, self._learner.latest
+        if guidance.config and guidance.skills:
+            if new := [name for name in guidance.skills if not self.brain.knows(name)]:
+                self.brain.equip(new, parse(dict(guidance.config), "the recording"))
+            self.use(guidance.skills)
+        edited = self._edit(guidance)
+        if edited or guidance.lesson:
+            learner.next_lesson(guidance.lesson, after_edit=bool(edited))
+        learner.reward(-1.0 if guidance.practice and senses.bump else guidance.reward)
+        if senses.fresh or edited or not self._ticks:
+            self.reset()
+
+        learner.impose(guidance.impose)
         thoughts = {
-            kind: faculty.think(senses, guidance)
-            for kind, faculty in self._faculties.items()
-            if guidance.skills is None or kind in guidance.skills
+            name: routine.think(senses, guidance)
+            for name, routine in self._routines.items()
+            if guidance.skills is None or name in guidance.skills
         }
         self.brain.keep()
 
-        own = next((thought.drive for thought in thoughts.values() if thought.drive), STOP)
+        # A teacher who has the wheel may leave a choice, such as a grip, to the network.
+        own = next((thought.actions for thought in thoughts.values() if thought.actions), {})
+        actions = limited({**own, **guidance.wheel}, self.actions, guidance.top_speed)
         number, self._ticks = self._ticks, self._ticks + 1
-        neurons, began = self.brain.network.neurons, pupil.lessons_begun > lessons
-        drive = capped(guidance.drive or own, guidance.top_speed)
-        return Tick(number, senses, guidance, thoughts, drive, neurons, began)
+        began = learner.latest if learner.latest != latest else 0
+        return Tick(
+            number, senses, guidance, thoughts, actions, self.brain.network.neurons, began, edited
+        )
+
+    def reset(self) -> None:
+        """Forget the context."""
+        self.brain.network.reset()
+        self._ports.clear()
+        for routine in self._routines.values():
+            routine.reset()
+
+    def finish(self) -> None:
+        """Learn what is still on its way, such as the last take of a word."""
+        for routine in self._routines.values():
+            routine.finish()
+
+    @property
+    def encoded(self) -> dict[str, int]:
+        """For `Guidance.encoded`, in a run that must not wait for a slow encoder."""
+        return {name: ready for name, it in self._routines.items() if (ready := it.encoded)}
 
     @property
     def teachable(self) -> list[str]:
-        return [zone for faculty in self._faculties.values() for zone in faculty.zones]
+        return list(dict.fromkeys(zone for it in self._routines.values() for zone in it.zones))
 
     @property
     def imposable(self) -> list[str]:
-        """The zones that can be set with no lesson: the direction, and those of attention."""
+        """The zones that can be set with no lesson: attention's, and any that none predicts."""
+        unwritten = [
+            z for it in self.skills.values() for z in it.z if z not in it.written and z != "alarm"
+        ]
         zones = {zone for skill in self.skills.values() for zone in skill.z}
-        return [zone for zone in ("direction", "place", "type", "scale") if zone in zones]
+        return list(dict.fromkeys([*(zone for zone in CONTEXT if zone in zones), *unwritten]))
 
     def check(self, values: Mapping[str, object], allowed: Collection[str]) -> None:
         """Raise an InputError for anything from an outside teacher that a tick would refuse."""
         for zone, value in values.items():
             if zone not in allowed:
-                raise InputError(f"{zone!r} is not one of the zones for this: {list(allowed)}")
-            self._pupil.check(zone, value)
+                raise InputError(f"{zone!r:.80} is not one of the zones for this: {list(allowed)}")
+            self.codec.check(zone, value)
 
-    def check_names(self, zone: str, names: Collection[str]) -> None:
-        """Raise an InputError unless the zone can take all of these."""
-        self._pupil.check_names(zone, names)
+    def _edit(self, guidance: Guidance) -> str:
+        if not guidance.undo:
+            return self.brain.edit(**guidance.edit) if guidance.edit else ""  # type: ignore[arg-type]
+        said = self.brain.edit("forget")
+        if self._learner.shared:  # then an undo was for good, and freed its names' neurons
+            self.brain.purge()
+        return said
 
-    def _faculty(self, kind: str) -> Faculty:
-        match skill := self.skills[kind]:
-            case Driving():
-                return Driver(self._pupil, kind, skill, reckless=self.reckless)
-            case Hearing():
-                return Listener(self._pupil, skill)
-            case Naming():
-                return Namer(self._pupil, skill)
-        raise TypeError(f"no faculty uses a {type(skill).__name__}")
+    def _routine(self, name: str, skill: Skill) -> Routine:
+        for area, paths in skill.rules.items():
+            rules = {rule: trusted(path, self.brain.plugins) for rule, path in paths.items()}
+            self.brain.network.give_rules(area, Rules(**rules))
+        if skill.ear:
+            return Spotter(self._learner, name, skill)
+        if skill.cochlea:
+            return UtteranceNamer(self._learner, name, skill)
+        return Reflex(self._learner, name, skill, self._ports, reckless=self.reckless)

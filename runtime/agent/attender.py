@@ -1,16 +1,19 @@
 """Attention: which place of the picture to look at, what is there, and what that calls for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import IntEnum
 
 import numpy as np
 
+from ...config import Skill
+from ...config.skills import ATTENTION
 from ...dn_core import InputError
 from ...dn_core.genome import Vector
 from ...effectors.dodge import Dodge
-from ...effectors.guidance import NOTHING, Value
-from .pupil import Pupil, memories
-from .tick import Answer, Thought
+from ...effectors.guidance import NOTHING, Guidance, Value
+from ...sensors.senses import Image
+from .learner import Learner
+from .tick import Answer, Thought, memories
 
 CUES = ("place", "type", "scale", "alarm", "direction")  # the zones that pull attention
 
@@ -27,23 +30,44 @@ class Attender:
     the place that it was attending to. An imposed place or type is the only cue.
     """
 
-    zones = ("place", "type", *Dodge._fields)
-
-    def __init__(self, pupil: Pupil, port: str, areas: Sequence[str]) -> None:
-        self._pupil, self._port, self._areas = pupil, port, areas
+    def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
+        assert skill.windows
+        self._learner, self._windows, self._port = learner, skill.windows, f"{name}_windows"
+        self._areas = learner.writers(["place"], skill.y)
         self._held: dict[str, Value] = {}
 
     def reset(self) -> None:
         self._held = {}
 
-    def look(self, windows: Vector, imposed: Mapping[str, Value]) -> Thought:
+    def attend(self, camera: Image, guidance: Guidance) -> tuple[Thought, Dodge]:
+        """Look, then learn what is pointed at. Imposing the global scale switches this off."""
+        if guidance.impose.get("scale") == Scale.GLOBAL:
+            return Thought(), Dodge()
+        windows = self._windows.encode(camera)
+        context = {
+            zone: guidance.impose[zone] for zone in ("direction",) if zone in guidance.impose
+        }
+        # Being told where to look must not blind it to what is in its way.
+        thought = own = self._look(windows, context)
+        if guidance.impose.keys() & {"place", "type"}:
+            thought = self._look(windows, guidance.impose)
+        dodge = Dodge(*(round(float(own.answers.get(zone, (0,))[0]), 4) for zone in Dodge._fields))
+
+        if pointed := guidance.taught(ATTENTION):
+            self._learn(windows, pointed, context)
+        for glance in guidance.glances:
+            self._learn(windows, glance, {})
+        self._learner.impose(context)
+        return thought, dodge
+
+    def _look(self, windows: Vector, imposed: Mapping[str, Value]) -> Thought:
         """Its answers have a place and a type only at local scale."""
-        pupil, x = self._pupil, {self._port: windows}
+        learner, x = self._learner, {self._port: windows}
         told = {zone: imposed[zone] for zone in ("place", "type") if zone in imposed}
         context = {zone: imposed[zone] for zone in ("direction",) if zone in imposed}
         self._cue(told or {"scale": Scale.LOCAL, "alarm": 0, **context, **self._held})
-        out = pupil.step(x, {})
-        found = {z: a for z in self.zones if (a := pupil.answer(z, out.response[z]))}
+        out = learner.step(x, {})
+        found = {z: a for z in ATTENTION if (a := learner.codec.answer(z, out.response[z]))}
         kind = found.get("type", Answer(NOTHING, 0.0))
         local = "place" in told or kind.value == told.get("type", kind.value) != NOTHING
         if not local:
@@ -53,22 +77,22 @@ class Attender:
         answers = found | {"scale": Answer(Scale.LOCAL, kind.confidence)}
         return Thought(x, out, answers, memories(out, self._areas))
 
-    def learn(
+    def _learn(
         self, windows: Vector, glance: Mapping[str, Value], context: Mapping[str, Value]
     ) -> None:
         """One step at the place pointed to. Only what the teacher attends to has a `context`."""
         if not {"place", "type"} <= glance.keys():
             raise InputError("to teach attention, give both a place and a type")
         lesson = dict.fromkeys(Dodge._fields, 0.0) | {**glance}
-        self._pupil.begin(lesson)
+        self._learner.begin(lesson)
         scale = Scale.GLOBAL if lesson["type"] == NOTHING else Scale.LOCAL
         alarm = {"alarm": 0} if any(lesson[zone] for zone in Dodge._fields) else {}
         self._cue(
             {"place": lesson["place"], "type": lesson["type"], "scale": scale, **alarm, **context}
         )
-        self._pupil.step({self._port: windows}, lesson)
+        self._learner.step({self._port: windows}, lesson)
 
     def _cue(self, values: Mapping[str, Value]) -> None:
-        network = self._pupil.brain.network
+        network = self._learner.brain.network
         network.impose({zone: np.zeros(network.genome.size(zone)) for zone in CUES})
-        self._pupil.impose(values)
+        self._learner.impose(values)

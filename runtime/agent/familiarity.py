@@ -5,10 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...dn_core import Network
+from ...dn_core.rules import Ids
 
 TRIED, AMONG = 256, 4_096  # neurons, at most
 APART = 0.1  # of the area's life
 YOUNG, YOUNG_MATCH = 20, 0.6  # an area of fewer neurons has too little to go on
+ALONE = 100  # neurons that it takes to judge one lesson by itself
 REVIEW_GROWTH = 1.1
 
 
@@ -34,17 +36,32 @@ class Familiarity:
 def usual_match(network: Network, area: str) -> float:
     """The match that 95% of memories have to their best among those born at another time.
 
-    Neighbours in time are nearly the same picture, so they would promise too much.
+    Teaching the same place twice gives every memory a twin, which would promise too much. So the
+    largest lesson is also judged by itself, and the lower figure stands.
     """
-    if (neurons := network.neurons[area]) < YOUNG:
+    owners, lessons = network.owners(area), network.lessons
+    living = np.flatnonzero(lessons["forgotten"][owners] == 0)
+    if len(living) < YOUNG:
         return YOUNG_MATCH
-    stride, reads = -(-neurons // AMONG), network.genome.y[area].reads
-    order = np.arange(-(-neurons // stride))
+    groups = np.where(lessons["shared"][owners[living]], 0, owners[living])
+    largest = living[groups == np.bincount(groups).argmax()]
+    usual = _usual_among(network, area, living)
+    return (
+        min(usual, _usual_among(network, area, largest))
+        if ALONE <= len(largest) < len(living)
+        else usual
+    )
+
+
+def _usual_among(network: Network, area: str, neurons: Ids) -> float:
+    """Neighbours in time are nearly the same picture, so they do not count."""
+    neurons, reads = neurons[:: -(-len(neurons) // AMONG)], network.genome.y[area].reads
+    order = np.arange(len(neurons))
     tried = order[:: -(-len(order) // TRIED)]
     matches = np.zeros((len(tried), len(order)), np.float32)
     for port, weight in reads.items():
-        among = network.weights(area, port)[::stride]
-        units = among / np.maximum(np.linalg.norm(among, axis=1, keepdims=True), 1e-12)
+        units = network.weights(area, port)[neurons]
+        units /= np.maximum(np.sqrt(np.einsum("ij,ij->i", units, units)), 1e-12)[:, None]
         matches += weight / sum(reads.values()) * (units[tried] @ units.T)
     matches[abs(tried[:, None] - order) <= APART * len(order)] = 0
     return float(np.quantile(matches.max(axis=1), 0.05))

@@ -1,14 +1,15 @@
 """What observers get: all that happened in one tick, and no way into the network."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
 
 from ...dn_core import Output
 from ...dn_core.genome import Vector
+from ...effectors.actions import Value, Values
 from ...effectors.drive import Drive
-from ...effectors.guidance import Guidance, Value
+from ...effectors.guidance import Guidance
 from ...sensors.senses import Senses
 
 
@@ -35,9 +36,14 @@ class Thought:
     answers: dict[str, Answer] = field(default_factory=dict)  # by zone
     because: tuple[Memory, ...] = ()
     novelty: float | None = None  # 1 − the best match
-    state: str = ""  # "strange", or hearing's "silence", "free", "word" and "unknown"
-    drive: Drive | None = None
+    # "strange", "dreaming" or "unknown"; or hearing's "silence", "free", "word", "learned",
+    # "unheard"
+    state: str = ""
+    actions: Values = field(default_factory=dict)  # what it would have the body do; none is a stop
     looked: Output | None = None  # of the step in which it chose where to attend
+    events: tuple[
+        str, ...
+    ] = ()  # the zones in which a thing has just appeared, or a word was heard
 
     @property
     def outputs(self) -> list[Output]:
@@ -50,9 +56,15 @@ class Tick:
     senses: Senses
     guidance: Guidance
     thoughts: dict[str, Thought]  # by skill
-    drive: Drive  # what the body was told to do
+    actions: Values  # what the body was told to do
     neurons: dict[str, int]
-    began_lesson: bool
+    began_lesson: int = 0  # its number, if one began
+    edited: str = ""  # what an undo or another edit did
+
+    @property
+    def drive(self) -> Drive:
+        """A car's actions."""
+        return Drive.of(self.actions)
 
     @property
     def answers(self) -> dict[str, Answer]:
@@ -64,5 +76,21 @@ class Tick:
         return {zone: answer.value for zone, answer in self.answers.items()}
 
     @property
+    def events(self) -> dict[str, Answer]:
+        """By zone, a thing that has just appeared, or a word that has just been heard."""
+        return {z: it.answers[z] for it in self.thoughts.values() for z in it.events}
+
+    @property
     def strange(self) -> bool:
         return any(thought.state == "strange" for thought in self.thoughts.values())
+
+
+def memories(out: Output, areas: Collection[str]) -> tuple[Memory, ...]:
+    """The neurons that fired in these areas, strongest first, with each one's share of its area."""
+    found: list[Memory] = []
+    for area in areas:
+        rates = out.firing[area].clip(0)
+        order = (-rates).argsort(kind="stable")[: (rates > 0).sum()]
+        shares = (rates[order] / (rates.sum() or 1)).tolist()
+        found += map(Memory, [area] * len(order), out.winners[area][order].tolist(), shares)
+    return tuple(found)

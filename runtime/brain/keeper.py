@@ -1,171 +1,182 @@
-"""A brain that is open for writing: locked, journalled, and saved when it is closed."""
+"""A brain that is open for writing: locked, and saved as it learns."""
 
-import logging
+import os
+import shutil
+import tempfile
 import time
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from copy import deepcopy
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...config import Config
-from ...dn_core import BrainError
-from ...dn_core.table import Arrays
-from . import journal
-from .brain import Brain, Lesson
+from ...config import Skill
+from ...dn_core import BrainError, store
+from ...dn_core.files import PRIVATE, drafts_of
+from ...dn_core.log import Notes
+from .brain import Brain, Lesson, lesson_note
+from .writer import Entry, Writer
 
-log = logging.getLogger(__name__)
+# The file is rewritten when it is this many times its neurons, plus some bytes.
+WHILE_TEACHING, AT_THE_END = (1.4, 16 * 2**20), (1.2, 32 * 2**10)
+REWRITE_RETRY_S = 30.0
 
-JOURNAL_EVERY_S = 0.25
-MIN_FOLD_BYTES = 64 * 2**20  # a journal is folded in once it outgrows this and the file
-RETRY_S = 10.0
+Rescue = Callable[[str], Path | None]  # from why the brain cannot be saved, to another place to try
 
 
 class KeptBrain(Brain):
-    """Get one from `KeptBrain.open`. Nothing is written until the first lesson or undo."""
+    """Get one from `KeptBrain.open`. Its file does not change until a lesson or an edit."""
 
-    path: Path
+    _writer: Writer
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__()
-        self._checkpoint: str | None = None  # the file's, while a journal can follow on from it
-        self._journal: journal.Writer | None = None
-        self._new_configs: list[journal.Event] = []  # they wait for a lesson that needs them
-        self._saver = ThreadPoolExecutor(1)
-        self._saving: Future[None] | None = None
-        self._unsaved = False  # the file alone is behind
-        self._due = 0.0  # when to write next
-        self._kept_age = 0
-        self._asked = False  # for a checkpoint
+        self.path = path
+        self._unsaved: set[int] = set()  # the lessons whose notes have changed
+        self._reconfigured = False  # that waits for a lesson that needs it
+        self._touched, self._rewrite_after = False, 0.0
 
     @classmethod
     @contextmanager
-    def open(cls, path: Path, *, create: bool = True) -> Iterator["KeptBrain"]:
+    def open(
+        cls, path: Path, *, create: bool = True, rescue: Rescue = lambda _: None
+    ) -> Iterator["KeptBrain"]:
         """Open a brain, or begin one. What it has learned is saved however the block ends."""
-        real = path.resolve()
-        if not (create or real.is_file()):
-            raise BrainError(f"{path}: there is no brain here. Check the path")
-        if real.is_dir():
-            raise BrainError(
-                f"{path}: a folder, but a brain is a file. The brain's path comes first"
-            )
-        real.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(real.with_name(f"{real.name}.lock"))
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            raise BrainError(
-                f"{path}: another Toddle is writing to this brain. Wait for it, or stop it"
-            ) from None
-        try:
-            brain = cls()
-            brain.path = path
-            if real.exists():
-                brain._checkpoint = brain._read(path)
-                brain._unsaved = brain._checkpoint is None and journal.path_of(path).exists()
+        with _locked(path, create=create):
+            brain = cls(path)
+            end = brain._read(path) if path.exists() else 0
             brain.network.take_changes()
-            brain._kept_age = brain.network.age
+            brain._writer = Writer(path.resolve(), end, brain._changes, brain._everything)
             try:
+                if path.exists() and not end:
+                    brain._writer.prepare()
                 yield brain
             finally:
-                brain._close()
-        finally:
-            lock.release()
+                brain._close(rescue)
+
+    @property
+    def fault(self) -> str:
+        return self._writer.fault
 
     def keep(self) -> None:
-        if time.monotonic() >= self._due:
-            self._record_learning()
+        if self._outgrown(*WHILE_TEACHING) and time.monotonic() > self._rewrite_after:
+            self.rewrite()
+        self._writer.advance()
 
-    def ask_for_checkpoint(self) -> None:
-        """Write the file anew at the next change, however short the journal is."""
-        self._asked = True
+    def flush(self) -> None:
+        """Return once all that it has learned is in the file."""
+        self._writer.finish()
 
-    def begin_lesson(self, source: str, time: str | None = None) -> None:
-        self._record_learning()
-        super().begin_lesson(source, time)
-        self._record({"event": "lesson", "source": source, "time": self.lessons[-1].time})
+    def touch(self) -> None:
+        """Have it saved, with its config, even if it is taught nothing."""
+        self._touched = True
 
-    def undo(self) -> Lesson:
-        self._record_learning()
-        lesson = super().undo()
-        self._record({"event": "undo"})
-        return lesson
+    def rewrite(self) -> None:
+        """Begin to write the file anew, a little at each tick."""
+        self._rewrite_after = time.monotonic() + REWRITE_RETRY_S
+        self._writer.rewrite()
 
     def become(self, other: Brain) -> None:
-        self._end_journal()
+        self._writer.start_afresh()
         super().become(other)
-        self._unsaved, self._kept_age = True, self.network.age
-        self.network.take_changes()
 
-    def _reconfigure(self, config: Config) -> None:
-        self._record_learning()
-        super()._reconfigure(config)
-        self._new_configs.append({"event": "config", "config": asdict(config)})
+    def purge(self, lessons: Collection[Lesson] | None = None) -> list[Lesson]:
+        if not self.forgotten:
+            return []
+        self._writer.start_afresh()
+        gone = super().purge(lessons)
+        self._unsaved.clear()
+        with suppress(OSError):  # the writer says so, and tries again
+            self.flush()
+        return gone
 
-    def _record_learning(self) -> None:
-        if self.network.age != self._kept_age:
-            self._record({"event": "learned", "names": self.names}, self.network.take_changes())
+    def _note(self, lesson: Lesson) -> None:
+        super()._note(lesson)
+        self._unsaved.add(lesson.number)
 
-    def _record(self, event: journal.Event, patch: Arrays | None = None) -> None:
-        """Put a change on disk. If the disk fails, teaching goes on in memory."""
-        self._unsaved, self._kept_age = True, self.network.age
-        configs, self._new_configs = self._new_configs, []
+    def _adopt(self, skills: Mapping[str, Skill]) -> None:
+        network = self.network
+        super()._adopt(skills)
+        self._reconfigured |= bool(skills)
+        if self.network is not network:
+            self.network.take_changes()
+            self._writer.start_afresh()
+
+    def _changes(self) -> Entry | None:
+        if not ((patch := self.network.take_changes()) or self._unsaved or self._touched):
+            return None
+        notes: Notes = {f"lesson/{n}": lesson_note(self._lessons[n]) for n in self._unsaved}
+        if self._unsaved:
+            notes["names"] = deepcopy(self.labels)
+        if self._reconfigured:
+            notes |= self._about()
+        self._unsaved, self._reconfigured, self._touched = set(), False, False
+        return notes, patch
+
+    def _everything(self) -> Iterator[Entry]:
+        yield deepcopy(self.notes()) | self._about(), {}
+        yield from (({}, piece) for piece in self.network.pieces())
+
+    def _about(self) -> Notes:
+        return store.about(self.network) | {"config": self.notes()["config"]}
+
+    def _outgrown(self, times: float, plus: int) -> bool:
+        return self._writer.size > plus and self._writer.size > times * self.network.bytes + plus
+
+    def _close(self, rescue: Rescue) -> None:
         try:
-            if self._checkpoint is None:  # there is no file for a journal to follow on from
-                self._writer(self.path, name := journal.new_checkpoint(), self.network.whole)()
-                self._checkpoint, self._journal = name, journal.Writer(self.path, name)
-            else:
-                self._journal = self._journal or journal.Writer(self.path, self._checkpoint)
-                for config in configs:
-                    self._journal.append(config)
-                self._journal.append(event, patch)
-                self._fold(self._journal)
-            self._due = time.monotonic() + JOURNAL_EVERY_S
-        except OSError as error:
-            self._end_journal()
-            self._due = time.monotonic() + RETRY_S
-            log.warning(
-                "%s cannot be written (%s). Free some space now.", self.path, error.strerror
-            )
+            self._save_somewhere(rescue)
+        finally:
+            self._writer.close()
 
-    def _fold(self, entries: journal.Writer) -> None:
-        """Keep the journal short, by writing the brain's file anew on another thread."""
-        if self._saving and self._saving.done():
-            saved, self._saving = self._saving, None
-            saved.result()
-            entries.trim()
-        elif not self._saving and (
-            self._asked or entries.size > max(MIN_FOLD_BYTES, self.path.stat().st_size)
-        ):
-            entries.checkpoint(name := journal.new_checkpoint())
-            job = self._writer(self.path, name, self.network.whole_later())
-            self._saving, self._asked = self._saver.submit(job), False
-
-    def _end_journal(self) -> None:
-        """After this, the next write is of the whole brain."""
-        if self._saving:
-            wait([self._saving])
-        if self._journal:
-            with suppress(OSError):  # a failed append leaves a torn entry, which readers skip
-                self._journal.close()
-        self._checkpoint = self._journal = self._saving = None
-
-    def _close(self) -> None:
-        self._record_learning()
-        journalled = self._journal is not None
-        self._end_journal()
-        if not self._unsaved:
+    def _save_somewhere(self, rescue: Rescue) -> None:
+        try:
+            self.flush()
+            if self._outgrown(*AT_THE_END):
+                self.rewrite()
+                self.flush()
             return
-        try:
-            self.save(self.path)
         except OSError as error:
-            if not journalled:
-                raise BrainError(
-                    f"{self.path}: cannot be saved ({error.strerror}). It keeps what it held when "
-                    "the disk failed. Free some space, and teach the rest again"
-                ) from error
-            log.warning("No room to save %s whole. Keep its .journal beside it.", self.path)
-        else:
-            journal.path_of(self.path).unlink(missing_ok=True)
+            why = f"{self.path} cannot be saved ({error.strerror})"
+        spare = f"{self.path.stem}-rescued-{time.strftime('%Y%m%d-%H%M%S')}.brain"
+        usual = [Path(tempfile.gettempdir(), spare), Path.home() / spare]
+        while other := rescue(why) or (usual and usual.pop()):
+            with suppress(OSError):
+                if other.resolve() == self.path.resolve():
+                    return self.flush()
+                if not other.exists():
+                    self.save(other)
+                    raise BrainError(
+                        f"{why}, so all of it is in {other}. Move that to a safe place"
+                    )
+        raise BrainError(
+            f"{why}. It keeps what it held when the disk failed. "
+            "Free some space, and teach the rest again"
+        )
+
+
+@contextmanager
+def _locked(path: Path, *, create: bool) -> Iterator[None]:
+    real = path.resolve()
+    if not (create or real.is_file()):
+        raise BrainError(f"{path}: there is no brain here. Check the path")
+    if real.is_dir():
+        raise BrainError(f"{path}: a folder, but a brain is a file. The brain's path comes first")
+    if real.exists() and not (real.stat().st_mode & 0o200 and os.access(real, os.W_OK)):
+        raise BrainError(f"{path}: write-protected. Make it writable, or work on a copy")
+    real.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(name := Path(f"{real}.lock"), mode=PRIVATE, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BrainError(
+            f"{path}: another Toddle is writing to this brain. Wait for it, or stop it"
+        ) from None
+    try:
+        shutil.rmtree(drafts_of(path), ignore_errors=True)  # what a crash left
+        yield
+    finally:
+        with suppress(OSError):  # on Windows, the release removes it
+            name.unlink()
+        lock.release()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ... import __version__
-from . import brains, campus, learning, live, probing, research, walking
+from . import brains, campus, learning, lessons, live, probing, research, walking
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 sim = typer.Typer(no_args_is_help=True, help="Teach or drive the robot on a simulated campus.")
@@ -19,13 +19,15 @@ app.command("live")(live.live)
 app.command("teach")(learning.teach)
 app.command("test")(learning.examine)
 app.command("inspect")(brains.inspect)
-app.command("undo")(brains.undo)
+for edit in (lessons.undo, lessons.forget, lessons.restore, lessons.purge, lessons.rename):
+    app.command()(edit)
 app.command("replay")(brains.replay)
 app.command("route")(walking.route)
 app.command("navigate")(walking.navigate)
 app.command("probe")(probing.probe)
 app.command("experiment")(research.experiment)
 app.command("bench")(research.bench)
+app.command("fetch")(learning.fetch)
 app.command("doctor")(live.doctor)
 
 

@@ -1,4 +1,4 @@
-"""`toddle inspect`, `toddle undo` and `toddle replay`."""
+"""`toddle inspect` and `toddle replay`."""
 
 from contextlib import nullcontext
 from pathlib import Path
@@ -6,11 +6,11 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from .options import BrainPath, Json, Publish, Record
+from .options import Json, Models, Plugin, Publish, Record
 
 
 def inspect(
-    path: Annotated[Path, Argument(help="A brain, tub, folder of words, recording, track or map.")],
+    path: Annotated[Path, Argument(help="A brain, source, recording, track or map.")],
     as_json: Json = False,
 ) -> None:
     """Say what a brain, source, recording, track or map holds."""
@@ -22,32 +22,6 @@ def inspect(
         run.report(facts, *lines(facts))
 
 
-def undo(brain: BrainPath, as_json: Json = False) -> None:
-    """Take back the latest lesson. The last ten can be, one after another."""
-    from ...dn_core import BrainError
-    from ..brain import KeptBrain
-    from .session import session
-
-    with session(as_json) as run:
-        with KeptBrain.open(brain, create=False) as pupil:
-            try:
-                lesson = pupil.undo()
-            except BrainError as error:
-                raise BrainError(f"{brain}: {error}") from error
-        neurons, number = sum(pupil.network.neurons.values()), len(pupil.lessons) + 1
-        undone = {"lesson": number, "time": lesson.time, "source": lesson.source}
-        run.report(
-            {
-                "undone": undone,
-                "neurons": neurons,
-                "digest": pupil.digest(),
-                "undoable": pupil.undoable,
-            },
-            f"Took back lesson {number} ({lesson.source}, {lesson.time}).",
-            f"{brain} has {neurons:,} neurons, and {pupil.undoable} more can be taken back.",
-        )
-
-
 def replay(
     recording: Annotated[Path, Argument(help="A file made with --record.")],
     into: Annotated[Path | None, Option(metavar="BRAIN", help="Rebuild the brain here.")] = None,
@@ -55,6 +29,8 @@ def replay(
         Path | None,
         Option("--brain", metavar="BRAIN", help="Begin from this brain, which is only read."),
     ] = None,
+    plugin: Plugin = None,
+    models: Models = None,
     record: Record = None,
     publish: Publish = None,
     as_json: Json = False,
@@ -64,24 +40,25 @@ def replay(
     from ..brain import Brain, KeptBrain
     from ..recording import Recording
     from ..replay import Replay, another_brain, beginning
-    from .session import session, terminal
+    from .session import say, session, trusted
 
     with session(as_json, into or brain or Path(), record, publish) as run:
         past = Recording(recording)
-        with KeptBrain.open(into) if into else nullcontext(Brain()) as pupil:
+        with KeptBrain.open(into) if into else nullcontext(Brain()) as replayer:
             mismatch = None
-            if into and pupil.network.age:
-                if refusal := another_brain(past, pupil, into):
+            if into and replayer.network.age:
+                if refusal := another_brain(past, replayer, into):
                     raise BrainError(
                         f"{refusal}. Give a new path, or use `toddle teach` to add it to this brain"
                     )
             elif brain:
-                pupil.become(Brain.load(brain))
-                if mismatch := another_brain(past, pupil, brain):
-                    terminal.print(f"{mismatch}.", style="yellow")
+                replayer.become(Brain.load(brain))
+                if mismatch := another_brain(past, replayer, brain):
+                    say(f"{mismatch}.", "yellow")
             else:
-                pupil.become(beginning(past))
-            again = Replay(past, pupil)
+                replayer.become(beginning(past))
+            replayer.plugins = trusted(plugin)
+            again = Replay(past, replayer)
             run.run(
                 "Replaying",
                 again.agent,
@@ -92,7 +69,7 @@ def replay(
                 [again],
             )
 
-        difference, digest = again.first_difference, pupil.digest()
+        difference, digest = again.first_difference, replayer.digest()
         run.report(
             {
                 "digest": digest,
@@ -108,12 +85,8 @@ def replay(
             str(difference or "The network acted as it did in the recording."),
         )
         if past.cut:
-            terminal.print(
-                f"{recording} was cut short, so it was replayed up to its last whole tick."
-            )
+            say(f"{recording} was cut short, so it was replayed up to its last whole tick.")
         if past.damaged:
-            terminal.print(
-                f"{recording} has {past.damaged:,} damaged ticks, which were passed over."
-            )
+            say(f"{recording} has {past.damaged:,} damaged ticks, which were passed over.")
     if difference:
         raise Exit(1)

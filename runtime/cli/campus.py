@@ -43,14 +43,13 @@ def teach(
 ) -> None:
     """A scripted teacher demonstrates, then lets the network drive and corrects it."""
     from ... import config as configs
-    from ..brain import KeptBrain
     from ..scenario import Scenario
     from .scenarios import chosen_campus, go
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
         chosen = configs.load(config) if config else None
-        with KeptBrain.open(brain) as pupil:
+        with run.kept() as pupil:
             pupil.equip(["campus"], chosen)
             scenario = Scenario(chosen_campus(campus, at), routes, light.value, obstacles, gui=gui)
             course = go(run, scenario.lesson(pupil))
@@ -112,7 +111,6 @@ def demo(
     from itertools import count
 
     from ...sim.campus.layout import generate
-    from ..brain import KeptBrain
     from ..research.report import Film, LearningCurve, write_report
     from ..scenario import Scenario
     from .scenarios import go, verdict
@@ -123,7 +121,7 @@ def demo(
     brain = next(path for path in names if not path.exists())
     with session(as_json, brain, record, publish) as run:
         school, noon = (Scenario(generate(seed), routes, gui=gui) for seed in (1, 2))
-        with KeptBrain.open(brain) as pupil:
+        with run.kept() as pupil:
             pupil.equip(["campus"])
             curve, film = LearningCurve(), Film(pupil)
             lesson = go(run, school.lesson(pupil), [curve])

@@ -9,12 +9,13 @@ from .. import loop
 from ..agent import Agent
 from ..brain import Brain
 from ..clock import RealClock
+from ..console.opening import ServerOptions
+from ..live.run import get_ready
 from ..walk import PERIOD_S
 from ..walk.adviser import Advice, Adviser
 from ..walk.phone import Phone
 from ..walk.replayed import FilmedWalk
 from ..walk.route_tracker import RouteTracker
-from .living import ServerOptions, get_ready
 from .session import Interrupted, Session
 
 

@@ -1,16 +1,20 @@
-"""`toddle teach` and `toddle test`."""
+"""`toddle teach`, `toddle test` and `toddle fetch`."""
 
-from contextlib import nullcontext
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from .options import BrainPath, ConfigName, Json, Publish, Record
+from .options import BrainPath, ConfigName, Json, Models, Plugin, Publish, Record
 
 Sources = Annotated[
     list[Path],
-    Argument(metavar="SOURCE...", help="Donkeycar tubs, folders of words, or recordings."),
+    Argument(
+        metavar="SOURCE...",
+        help="Donkeycar tubs, recordings, or folders with a folder of pictures, videos or sounds "
+        "for each name. They may be zipped.",
+    ),
 ]
 Stretch = Annotated[
     str, Option(metavar="FROM:TO%", help="A stretch of each source, such as 0:70%.")
@@ -22,46 +26,22 @@ def teach(
     sources: Sources,
     part: Stretch = "0:100%",
     config: ConfigName = None,
+    plugin: Plugin = None,
+    models: Models = None,
     record: Record = None,
     publish: Publish = None,
     as_json: Json = False,
 ) -> None:
     """Learn in one pass, as one lesson. It creates the brain, or goes on from what it holds."""
-    from ... import config as configs
-    from ...sensors.senses import SourceError
-    from ..agent import Agent
-    from ..brain import KeptBrain
-    from ..sources import Library, Part
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
-        chosen = configs.load(config) if config else None
-        with KeptBrain.open(brain) as pupil:
-            library = Library(sources, Part.parse(part))
-            pupil.equip(library.kinds, chosen)
-            before, age = sum(pupil.network.neurons.values()), pupil.network.age
-            agent = Agent(pupil, library.kinds, str(library))
-            library.check_names(agent)
-            playback = library.play(teaching=True)
-            run.run(
-                "Teaching",
-                agent,
-                playback,
-                playback,
-                library.period_s,
-                lambda: playback.moment.done,
-            )
-        if not (steps := pupil.network.age - age):
-            raise SourceError(
-                f"{library}: nothing in it is taught or spoken, so there is nothing to learn"
-            )
-        neurons = sum(pupil.network.neurons.values())
-        run.report(
-            {"neurons": neurons, "steps": steps, "digest": pupil.digest(), **library.losses()},
-            f"{brain} learned from {steps:,} steps, "
-            f"and has {neurons:,} neurons ({neurons - before:,} new).",
-            *library.loss_lines(),
+        with run.open(config, plugin) as opened, run.progress("Teaching") as progress:
+            result = opened.teach_from(*sources, part=part, progress=progress)
+        counts = "{steps:,} steps, and has {neurons:,} neurons ({new_neurons:,} new)".format_map(
+            result
         )
+        run.report(result, f"{brain} learned from {counts}.", *result["notes"])
 
 
 def examine(
@@ -71,61 +51,65 @@ def examine(
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Write each one to a CSV file.")
     ] = None,
+    plugin: Plugin = None,
+    models: Models = None,
     record: Record = None,
     publish: Publish = None,
     as_json: Json = False,
 ) -> None:
     """Predict without learning. The network is never shown the answers."""
-    from ...dn_core import BrainError
-    from ..agent import Agent
-    from ..brain import Brain
-    from ..scoring import Scorer, open_predictions
-    from ..sources import Library, Part
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
-        stretch, pupil = Part.parse(part), Brain.load(brain)
-        library = Library(sources, stretch)
-        for source in library.sources:
-            if not any(map(pupil.knows, source.kinds)):
-                raise BrainError(
-                    f"{brain} has never learned from a source like {source.path}. Teach it first"
-                )
-        agent = Agent(pupil, list(filter(pupil.knows, library.kinds)), str(library))
-        playback = library.play(teaching=False)
-        with open_predictions(predictions) if predictions else nullcontext() as file:
-            scorer = Scorer(playback, file)
-            run.run(
-                "Testing",
-                agent,
-                playback,
-                playback,
-                library.period_s,
-                lambda: playback.moment.done,
-                [scorer],
-            )
-            scores = scorer.finish()
-        untaught = sorted(
-            name
-            for source in library.sources
-            for zone, names in source.names.items()
-            for name in names - {*pupil.names.get(zone, ())}
-        )
-        run.report(
-            {"scores": scores, "strange": scorer.strange, "untaught": untaught, **library.losses()},
-            *(_score_line(zone, score) for zone, score in scores.items()),
-            *[f"It was never taught: {', '.join(untaught)}."] * bool(untaught),
-            *["The source holds no answers to score against."] * (not scores),
-            *[f"It stopped for a strange scene in {scorer.strange:,} frames."]
-            * bool(scorer.strange),
-            *library.loss_lines(),
-        )
+        with run.open(None, plugin, readonly=True) as opened, run.progress("Testing") as progress:
+            result = opened.test(*sources, part=part, predictions=predictions, progress=progress)
+        run.report(result, *_score_lines(result), *result["notes"])
+
+
+def fetch(
+    to: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Copy them here too, for a machine that is offline."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Download the pretrained eye and ear now, about 250 MB, and not when they are first needed."""
+    import shutil
+
+    from ...sensors.pretrained import models
+    from .session import session
+
+    with session(as_json, interruptible=True) as run:
+        paths = {name: models.download(name) for name in models.MODELS}
+        for name, path in paths.items():
+            models.check(path, name, models.MODELS[name].sha256)
+            if to:
+                (copy := models.place_in(to, name)).parent.mkdir(parents=True, exist_ok=True)
+                paths[name] = shutil.copyfile(path, copy)
+        files = {name: str(path) for name, path in paths.items()}
+        run.report({"models": files}, *(f"{name} is at {path}" for name, path in files.items()))
+
+
+def _score_lines(result: dict[str, Any]) -> Iterator[str]:
+    """Each source by itself, since pooling two can beat a constant that wins on both."""
+    several = len(result["by_source"]) > 1
+    for source, scores in result["by_source"].items():
+        yield from [f"{source}:"] if several else []
+        yield from (("  " if several else "") + _score_line(*it) for it in scores.items())
+    if not result["scores"]:
+        yield "The source holds no answers to score against."
+    if result["untaught"]:
+        yield f"It was never taught: {', '.join(result['untaught'])}."
+    if result["strange"]:
+        yield f"It stopped for a strange scene in {result['strange']:,} frames."
 
 
 def _score_line(zone: str, score: dict[str, float]) -> str:
     if "accuracy" in score:
         return f"{zone}: {score['accuracy']:.1%} right, of {score['count']:,}"
+    ours, constant = round(score["rmse"], 3), round(score["constant_rmse"], 3)
+    verdict = ". It is no better than that constant" if ours >= constant else ""
     return (
-        f"{zone}: RMSE {score['rmse']:.3f} over {score['count']:,} frames "
-        f"(the best constant gets {score['constant_rmse']:.3f})"
+        f"{zone}: RMSE {ours:.3f} over {score['count']:,} frames "
+        f"(the best constant gets {constant:.3f}){verdict}"
     )

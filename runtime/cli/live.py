@@ -6,7 +6,18 @@ from typing import Annotated
 from typer import Option
 
 from .campus import At, Light, LightName, Where
-from .options import BrainPath, ConfigName, Json, Lan, NoBrowser, Port, Publish, Record
+from .options import (
+    BrainPath,
+    ConfigName,
+    Json,
+    Lan,
+    Models,
+    NoBrowser,
+    Plugin,
+    Port,
+    Publish,
+    Record,
+)
 
 ADDRESS = "tcp://127.0.0.1:PORT"
 
@@ -32,6 +43,12 @@ def live(
         float | None,
         Option(min=0.01, max=1, help="The cap on throttle.", show_default="0.3; 0.8 in sim"),
     ] = None,
+    skill: Annotated[
+        str | None, Option(metavar="NAME", help="The skill that drives the robot, such as campus.")
+    ] = None,
+    unattended: Annotated[
+        bool, Option("--unattended", help="Drive at once, with no Go and no console.")
+    ] = False,
     campus: Where = "1",
     at: At = None,
     light: Light = LightName.noon,
@@ -39,38 +56,58 @@ def live(
     lan: Lan = False,
     no_browser: NoBrowser = False,
     config: ConfigName = None,
+    plugin: Plugin = None,
+    models: Models = None,
     record: Record = None,
     publish: Publish = None,
     as_json: Json = False,
 ) -> None:
     """Teach it as it runs, from a console in the browser. Ctrl-C saves and ends."""
+    from contextlib import suppress
+
     from ... import config as configs
+    from ...effectors.gate import Halt
     from ...sim.campus.light import LIGHTS
-    from ..brain import KeptBrain
-    from ..live.body import assembled
+    from ..console.opening import ServerOptions
+    from ..live.body import PERIOD_S, assembled
     from ..live.rig import Rig
-    from .living import ServerOptions, live_with
+    from ..live.run import LiveRun
     from .scenarios import chosen_campus
-    from .session import session
+    from .session import Interrupted, session, trusted
 
     with session(as_json, brain, record, publish) as run:
-        chosen = configs.load(config) if config else None
+        devices = {"camera": camera, "mic": mic, "robot": robot, "commands": commands}
         parts = Rig.load(
-            rig, camera=camera, mic=mic, robot=robot, commands=commands, max_speed=max_speed
+            rig, **devices, max_speed=max_speed, skill=skill, unattended=unattended or None
         )
+        chosen = configs.load(config) if config else None
         with (
-            KeptBrain.open(brain) as pupil,
+            run.kept() as kept,
             assembled(parts, lambda: chosen_campus(campus, at), LIGHTS[light]) as body,
         ):
-            pupil.equip(body.kinds, chosen)
-            clock = live_with(run, pupil, body, parts, ServerOptions(port, lan, not no_browser))
-        neurons = sum(pupil.network.neurons.values())
+            run.signals.stop = lambda for_good: body.gate.halt(
+                Halt.ENDING if for_good else Halt.STALL
+            )
+            kept.plugins = configs.code_of(chosen or configs.Config(), trusted(plugin))
+            life = LiveRun(kept, brain.name, body, parts, chosen)
+            with life.open(ServerOptions(port, lan, not no_browser)), suppress(Interrupted):
+                run.run(
+                    "Live",
+                    life.agent,
+                    body,
+                    life.operator,
+                    PERIOD_S,
+                    None,
+                    life.observers,
+                    life.clock,
+                )
+        neurons = sum(kept.network.neurons.values())
         run.report(
             {
                 "neurons": neurons,
-                "digest": pupil.digest(),
-                "ticks": clock.ticks,
-                "late_ticks": clock.late,
+                "digest": kept.digest(),
+                "ticks": life.clock.ticks,
+                "late_ticks": life.clock.late,
             },
             f"{brain} is saved, with {neurons:,} neurons."
             if brain.exists()
@@ -89,7 +126,9 @@ def doctor(as_json: Json = False) -> None:
         run.report(
             {"checks": [finding._asdict() for finding in findings]},
             *(
-                f"{'ok' if ok else 'FAIL':<5}{what:<15}{detail}" + f"\n     {remedy}" * bool(remedy)
+                line
                 for what, ok, detail, remedy in findings
+                for line in (f"{'ok' if ok else 'FAIL':<5}{what:<15}{detail}", f"     {remedy}")
+                if line.strip()
             ),
         )

@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -23,3 +24,18 @@ Port = Annotated[
 ]
 Lan = Annotated[bool, Option("--lan", help="Serve the page to your network too, over HTTPS.")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
+Plugin = Annotated[
+    list[str] | None,
+    Option(metavar="MODULE:NAME", help="Your own encoder, decoder or rule, which the brain names."),
+]
+
+
+def _use_models_in(folder: Path | None) -> None:
+    if folder:
+        os.environ["TODDLE_MODELS"] = str(folder)
+
+
+Models = Annotated[
+    Path | None,
+    Option(metavar="DIR", callback=_use_models_in, help="A folder from `toddle fetch --to`."),
+]

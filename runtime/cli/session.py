@@ -2,26 +2,32 @@
 
 import json
 import logging
-import signal
+import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import typer
 from rich import progress
 from rich.console import Console
 
 from ...config import ConfigError
+from ...config.plugins import imported, look_in
 from ...dn_core import BrainError, GenomeError, InputError
 from ...sensors.senses import SourceError
 from ...sim.bullet import SimulatorError
 from .. import loop
 from ..agent import Agent
+from ..api import OpenBrain
+from ..brain import KeptBrain
 from ..clock import FastClock, RealClock
-from ..recording import Recorder
-from ..telemetry import AddressError, Publisher
+from ..live.checked import PluginError
+from ..telemetry import AddressError
+from ..watchers import Watchers
+from .signals import Signals
 
 BAD_INPUT = (
     AddressError,
@@ -29,9 +35,11 @@ BAD_INPUT = (
     ConfigError,
     GenomeError,
     InputError,
+    PluginError,
     SimulatorError,
     SourceError,
 )
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 Item = TypeVar("Item")
 
@@ -39,7 +47,7 @@ terminal = Console(stderr=True, markup=False, highlight=False, emoji=False, soft
 
 
 class Interrupted(Exception):
-    """Ctrl-C or SIGTERM came, and the tick that it came in is over."""
+    """A signal came, and the tick that it came in is over."""
 
 
 @dataclass
@@ -48,9 +56,26 @@ class Session:
     brain_path: Path
     record: Path | None
     publish: str | None
-    signalled: int = 0
-    on_warning: Callable[[str], None] | None = None  # besides the terminal
-    _publisher: Publisher | None = None
+    signals: Signals = field(default_factory=Signals)
+    _watchers: Watchers | None = None
+
+    def open(
+        self, config: str | None = None, plugins: Sequence[str] | None = None, **how: bool
+    ) -> OpenBrain:
+        """The command's brain, as `toddle.open` gives it."""
+        watched: dict[str, Any] = {"record": self.record, "publish": self.publish, **how}
+        return OpenBrain(
+            self.brain_path,
+            config,
+            plugins=trusted(plugins),
+            create=False,
+            rescue=_ask_where,
+            **watched,
+        )
+
+    def kept(self) -> AbstractContextManager[KeptBrain]:
+        """The command's brain, for a run that has an agent of its own."""
+        return KeptBrain.open(self.brain_path, rescue=_ask_where)
 
     def run(
         self,
@@ -64,24 +89,38 @@ class Session:
         clock: RealClock | None = None,
     ) -> None:
         """Run the loop, with a bar for the share that is `done`. A live run has no end."""
-        watchers = list(observers)
+        live = not done and bool(clock)
         with ExitStack() as stack:
-            if self.publish:
-                self._publisher = stack.enter_context(closing(Publisher(self.publish)))
-                watchers.insert(0, self._publisher)
-            if self.record:
-                recorder = Recorder(
-                    self.record, agent, self.brain_path, period_s, live=not done and bool(clock)
-                )
-                watchers.append(stack.enter_context(closing(recorder)))
-            if done:
-                bar = stack.enter_context(_bar())
-                task = bar.add_task(title, total=1)
-                watchers.append(lambda _: bar.update(task, completed=done()))
-            watchers.append(lambda _: self._heed_signals())
-            loop.run(agent, body, teacher, clock or FastClock(), watchers)
-            if done:
-                bar.update(task, completed=1)
+            watchers = Watchers(
+                agent, self.brain_path, self.record, self.publish, period_s, live=live
+            )
+            self._watchers = stack.enter_context(watchers)
+            advance = (
+                stack.enter_context(self.progress(title))
+                if done
+                else lambda _: self._heed_signals()
+            )
+            last: loop.Observer = lambda _: advance(done() if done else 0)  # noqa: E731
+            loop.run(agent, body, teacher, clock or FastClock(), [watchers, *observers, last])
+
+    @contextmanager
+    def progress(self, title: str) -> Iterator[Callable[[float], None]]:
+        """A bar. Each share that it is given is a chance for a signal to act."""
+        bar = _bar()
+        task = bar.add_task(title, total=1)
+
+        def advance(share: float) -> None:
+            if not bar.live.is_started:
+                bar.start()
+            bar.update(task, completed=share)
+            self._heed_signals()
+
+        try:
+            yield advance
+            bar.update(task, completed=1)
+        finally:
+            if bar.live.is_started:
+                bar.stop()
 
     def track(self, title: str, items: Iterable[Item], count: int) -> Iterator[Item]:
         """The items, under a bar."""
@@ -90,20 +129,15 @@ class Session:
 
     def announce(self, topic: str, fields: Mapping[str, object]) -> None:
         """Publish a message besides the tick's own, if the run is being published."""
-        if self._publisher:
-            self._publisher.send(topic, fields, {})
+        if self._watchers and self._watchers.publisher:
+            self._watchers.publisher.send(topic, fields, {})
 
     def report(self, result: Mapping[str, object], *lines: str) -> None:
-        print(json.dumps(result) if self.as_json else "\n".join(lines), flush=True)
+        print(json.dumps(result) if self.as_json else "\n".join(map(plain, lines)), flush=True)
 
     def _heed_signals(self) -> None:
-        if self.signalled:
+        if self.signals.number:
             raise Interrupted
-
-    def _note_signal(self, number: int, _: object) -> None:
-        """The first signal lets the tick finish. A second ends it all, and the journal has it."""
-        self.signalled = number
-        signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
@@ -119,40 +153,66 @@ def session(
 
     A signal waits for the end of the tick, unless the command is `interruptible` anywhere.
     """
-    current = Session(as_json, brain, record, publish)
-    log, handler = logging.getLogger("toddle"), _Warnings(current)
+    current, log, handler = (
+        Session(as_json, brain, record, publish),
+        logging.getLogger("toddle"),
+        _Warnings(),
+    )
     log.addHandler(handler)
-    signals = () if interruptible else (signal.SIGINT, signal.SIGTERM)
-    before = {number: signal.signal(number, current._note_signal) for number in signals}
     try:
-        yield current
+        with nullcontext() if interruptible else current.signals.caught():
+            yield current
     except Interrupted:
-        terminal.print("Stopped. Whatever it had learned is saved.")
-        raise typer.Exit(128 + current.signalled) from None
-    except BAD_INPUT as error:
-        terminal.print(f"toddle: {error}.")
-        raise typer.Exit(2) from None
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        terminal.print(
-            f"toddle: {where}{error.strerror or error}. Check the path, permissions and disk."
-        )
+        say("Stopped. Whatever it had learned is saved.")
+        raise typer.Exit(128 + current.signals.number) from None
+    except (*BAD_INPUT, MemoryError, OSError) as error:
+        say(f"toddle: {_explained(error)}.")
         raise typer.Exit(2) from None
     finally:
         log.removeHandler(handler)
-        for number, previous in before.items():
-            signal.signal(number, previous)
+
+
+def trusted(paths: Sequence[str] | None) -> dict[str, Any]:
+    """What --plugin names, from what is installed or else from the working folder."""
+    if paths:
+        look_in(Path())
+    return {path: imported(path, "--plugin ") for path in paths or ()}
+
+
+def plain(text: str) -> str:
+    """With no code that a terminal would act on, whatever a file or a name holds."""
+    return CONTROL.sub(lambda code: ascii(code[0])[1:-1], text)
+
+
+def say(text: str, style: str | None = None) -> None:
+    with suppress(OSError):  # the terminal may have gone
+        terminal.print(plain(text), style=style)
+
+
+def _explained(error: BaseException) -> str:
+    if isinstance(error, MemoryError):
+        return "it ran out of memory. Close other programs, or give it less at a time"
+    if isinstance(error, OSError):
+        where = f"{error.filename}: " if error.filename else ""
+        return f"{where}{error.strerror or error}. Check the path, permissions and disk"
+    return str(error)
+
+
+def _ask_where(why: str) -> Path | None:
+    if not (sys.stdin and sys.stdin.isatty()):
+        return None
+    say(f"{why}. Type a new file's path to save it there, or its own to try again.", "yellow")
+    try:
+        return (
+            Path(answer).expanduser() if (answer := terminal.input("Save as: ").strip()) else None
+        )
+    except (EOFError, OSError):
+        return None
 
 
 class _Warnings(logging.Handler):
-    def __init__(self, current: Session) -> None:
-        super().__init__()
-        self._session = current
-
     def emit(self, record: logging.LogRecord) -> None:
-        terminal.print(record.getMessage(), style="yellow")
-        if self._session.on_warning:
-            self._session.on_warning(record.getMessage())
+        say(record.getMessage(), "yellow")
 
 
 def _bar() -> progress.Progress:

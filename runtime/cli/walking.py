@@ -98,11 +98,11 @@ def navigate(
     """Guide a walk, as JSON lines and on a phone. It is not a mobility aid."""
     from ... import config as configs
     from ...sensors.senses import SourceError
-    from ..brain import Brain, KeptBrain
+    from ..brain import Brain
+    from ..console.opening import ServerOptions
     from ..walk.replayed import FilmedWalk, TimedTrack
     from ..walk.route_tracker import RouteTracker
     from .guiding import guide_filmed, guide_live
-    from .living import ServerOptions
     from .session import session
 
     with session(as_json, brain, record, publish) as run:
@@ -120,7 +120,7 @@ def navigate(
             )
             guide_filmed(run, guide, tracker, FilmedWalk(video, timed))
             return
-        with KeptBrain.open(brain) as pupil:
+        with run.kept() as pupil:
             pupil.equip(["campus"], chosen)
             tracker = RouteTracker(planner, here, there, live=True)
             guide_live(

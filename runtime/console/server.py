@@ -1,6 +1,8 @@
 """Serves an app on a thread of its own, to whoever has the token and nobody else."""
 
 import ipaddress
+import json
+import mimetypes
 import secrets
 import socket
 import threading
@@ -25,6 +27,7 @@ from ..telemetry import AddressError
 PORT = 8642
 STATIC = Path(__file__).with_name("static")
 LOOPBACK = ("127.0.0.1", "localhost")
+TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "Referrer-Policy": "same-origin",
@@ -78,6 +81,8 @@ def serving(
     async def front(_: Request) -> Response:
         return FileResponse(STATIC / page)
 
+    for suffix, kind in TYPES.items():  # Windows' registry may say otherwise
+        mimetypes.add_type(kind, suffix)
     token, hosts = secrets.token_urlsafe(18), _lan_addresses() if lan else []
     app = Starlette(
         routes=[Route("/", front), Mount("/static", StaticFiles(directory=STATIC)), *api]
@@ -105,6 +110,11 @@ def serving(
         finally:
             server.should_exit = True
             thread.join()
+
+
+def as_json(facts: object, status: int = 200) -> Response:
+    """In ASCII, so that a file's name that is not UTF-8 cannot break it."""
+    return Response(json.dumps(facts), status, media_type="application/json")
 
 
 async def limited_body(request: Request, most: int) -> bytes:

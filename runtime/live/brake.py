@@ -1,43 +1,55 @@
-"""Whether the robot may move, and if not, why."""
+"""Who has stopped the robot, and so who may start it again."""
 
-import math
-from enum import StrEnum
+from typing import NamedTuple
 
-from ...sensors.senses import Senses
-
-GLITCH_S = 2.0  # after longer than this with no picture, it waits to be told to go
+from ...effectors.gate import FAULTS, Gate, Halt
+from .commands import Refusal
 
 
-class Halt(StrEnum):
-    """From the easiest to lift to the hardest."""
+class Sender(NamedTuple):
+    who: str
+    by_console: bool = False  # through the console's address and token, and not the socket
 
-    WAITING = "It waits for you to drive, or to press Go."
-    CAMERA = "The camera gave no picture."
-    LINK = "The link to the teacher who was driving dropped."
-    WORD = "It heard the word to stop."
-    BUTTON = "It was stopped by a teacher, or by their leaving the page."
+    @property
+    def is_page(self) -> bool:
+        """A person at the console's page."""
+        return self.by_console and self.who.startswith("console")
 
 
 class Brake:
-    """It is on at the start: a robot never moves just because its program was run."""
+    """A teacher's stop holds until they end it, or somebody at the console does."""
 
-    def __init__(self, *, needs_picture: bool) -> None:
-        self.halt: Halt | None = Halt.WAITING
-        self._needs_picture, self._seen = needs_picture, -math.inf
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._stoppers: set[Sender] = set()
 
-    def pull(self, why: Halt) -> None:
-        self.halt = max(self.halt or why, why, key=list(Halt).index)
+    def stop(self, sender: Sender) -> None:
+        self._stoppers.add(sender)
+        self._gate.halt(Halt.BUTTON)
 
-    def release(self, *liftable: Halt) -> None:
-        if self.halt in liftable:
-            self.halt = None
+    def go(self, sender: Sender) -> None:
+        others = {it for it in self._stoppers - {sender} if it.by_console or not sender.by_console}
+        if others and not sender.is_page:
+            who = "a person" if (first := min(others)).is_page else first.who
+            raise Refusal(f"{who} stopped it. Only they, or Go on the console, can start it")
+        if self._gate.holds_for(Halt.WORD) and not sender.by_console:
+            raise Refusal(
+                "a person told it to stop. Only their word, or Go on the console, can start it"
+            )
+        if self._gate.blocked is Halt.FROZEN:
+            raise Refusal("the camera still gives the same picture. Restart it, or drive by hand")
+        self._stoppers.clear()
+        if self._gate.blocked:
+            self._gate.halt(self._gate.blocked)
+        self._gate.lift(*Halt)
 
-    def holds(self, senses: Senses, now: float) -> bool:
-        """Whether the motors must be still at this tick."""
-        if senses.camera is not None:
-            self._seen = now
-        elif self._needs_picture:
-            if now - self._seen > GLITCH_S and not self.halt:
-                self.pull(Halt.CAMERA)
-            return True
-        return self.halt is not None
+    def take_wheel(self, *, fresh: bool) -> None:
+        """A key that was already down when a fault came must be pressed again."""
+        if self._gate.holds_for(Halt.BUTTON) or self._gate.holds_for(Halt.WORD):
+            raise Refusal("the robot was told to stop. Press Go first")
+        if fresh:
+            self._gate.lift_by_hand()
+        else:
+            self._gate.lift(Halt.WAITING)
+        if (why := self._gate.why) in FAULTS:
+            raise Refusal(f"{str(why).partition('. ')[0]}. Let go, and then drive again")

@@ -1,133 +1,150 @@
 """The live teacher: people's and scripts' commands, turned into each tick's guidance."""
 
+import logging
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...effectors.drive import Drive
-from ...effectors.guidance import Guidance, Value
-from ...effectors.safety import capped
+from ...config import load, tables_of
+from ...config.skills import ATTENTION
+from ...dn_core import BrainError, InputError
+from ...effectors.actions import Value, Values, is_moving, limited
+from ...effectors.drive import CAR, Drive
+from ...effectors.gate import STRANGE, Halt
+from ...effectors.guidance import Guidance
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Senses
 from ..agent import Agent, Tick
-from ..agent.attender import Attender
 from ..loop import Teacher
-from .brake import Brake, Halt
-from .commands import HOLD_S, Command, Impose, Inbox, Mode, Refusal, Teach, Urge
+from .body import LiveBody
+from .brake import Brake, Sender
+from .checked import checked
+from .commands import HOLD_S, Command, Edit, Impose, Inbox, Mode, Refusal, Teach, Urge
 from .orders import Orders
+
+log = logging.getLogger(__name__)
 
 IDLE_S = 3.0  # after which control is free for another teacher
 SAME_LESSON_S = 1.0  # a shorter break, as between two taps of a key, does not end a lesson
+REPEAT_S = 10.0  # the same warning is not given again sooner
+FROZEN = "learning is paused. Resume it first, which for a script is `thaw`"
 
 
 @dataclass(frozen=True)
 class Hold:
     """What a teacher is showing, and until when."""
 
-    values: Mapping[str, Value]
+    values: Values
+    wheel: Values  # those of them that are the body's actions
     source: str
     until: float
-
-    @property
-    def drive(self) -> Drive | None:
-        if "steering" not in self.values:
-            return None
-        return Drive(float(self.values["steering"]), float(self.values["throttle"]))
 
 
 class Operator:
     """A teacher, and an observer of the words that are heard.
 
-    An `assistant`, such as a user's own teacher, guides whenever nobody else does. The brake and
-    the speed cap hold for it too.
+    An `assistant`, such as a user's own teacher, guides whenever nobody else does. The gate holds
+    for it too.
     """
 
     def __init__(
         self,
         agent: Agent,
-        top_speed: float,
+        body: LiveBody,
         assistant: Teacher | None = None,
         now: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.inbox, self.brake = (
-            Inbox(),
-            Brake(needs_picture=bool(agent.skills.keys() & {"campus", "tub"})),
-        )
-        self.top_speed, self.frozen = top_speed, False
-        self._agent, self._assistant, self._now = agent, assistant, now
-        self._orders = Orders(agent, self.brake)
+        self.inbox, self.gate, self.frozen = Inbox(self.obey), body.gate, False
+        self.mode: str | None = None  # "practise" or "dream"
+        self.strange = False
+        self._agent, self._body, self._assistant, self._now = agent, body, assistant, now
+        self._brake, self._orders = Brake(body.gate), Orders(agent, body.gate)
         self._usual: dict[str, Value] = (
             {"direction": int(Direction.STRAIGHT)} if "direction" in agent.imposable else {}
         )
         self._imposed = self._usual
-        self._holder, self._held_until = "", -math.inf
+        self._holder, self._held_until, self._hand_until = "", -math.inf, -math.inf
         self._hold: Hold | None = None
         self._lesson, self._lesson_until = "", -math.inf
-        self._undo, self._reward = False, 0.0
-        self.mode: str | None = None  # "practise" or "dream"
+        self._named_lesson: str | None = None  # one that the assistant has begun
+        self._edit: dict[str, int | str] = {}
+        self._reward, self._warned = 0.0, dict[str, float]()
 
     @property
     def holder(self) -> str | None:
         """Who has control."""
         return self._holder if self._hold or self._now() < self._held_until else None
 
+    @property
+    def stopped(self) -> str | None:
+        """Why the robot stands, and what to do about it."""
+        return self.gate.why or (STRANGE if self.strange else None)
+
     def guide(self, senses: Senses) -> Guidance:
-        self._undo = False
-        self.inbox.serve(self.obey)
+        self._edit = {}
+        self.inbox.serve()
         now, given, self._reward = self._now(), self._reward, 0.0
         if self._hold and now > self._hold.until:
-            if self._hold.drive:
-                self.brake.pull(Halt.LINK)
-            self._hold = None
-        top_speed = 0.0 if self.brake.holds(senses, now) else self.top_speed
+            self._let_go(Halt.LINK)
+        told = self._assisted(senses)
+        self._check(senses)
+        halted = bool(self._body.motors and self.gate.why)
+        top_speed = 0.0 if self.gate.why else max(min(self.gate.top_speed, told.top_speed), 0.0)
 
-        base = self._assistant.guide(senses) if self._assistant else Guidance()
-        base = self._orders.steer(replace(base, impose={**self._imposed, **base.impose}), now)
-        taught, drive, source = dict(base.teach), base.drive, "the rig's teacher"
-        if self._hold:
-            taught, drive, source = (
-                dict(self._hold.values),
-                self._hold.drive or drive,
-                self._hold.source,
-            )
-        if drive and "steering" in taught:  # it learns what the motors really get
-            taught = taught | capped(drive, top_speed)._asdict() if top_speed else {}
-        reward, practice = given or base.reward, self.mode == "practise" and bool(top_speed)
-        if self.frozen or self._undo:
-            taught, reward, practice = {}, 0.0, False
-        if given:
-            source = f"{self._holder}: {'reward' if reward > 0 else 'punishment'}"
-        elif practice and not taught:
-            source = "practice"
-        lesson = self._new_lesson(source, now) if taught or reward or practice else None
-        return Guidance(
-            base.impose,
-            taught,
-            drive,
-            lesson,
-            self._undo,
+        told = self._orders.steer(replace(told, impose={**self._imposed, **told.impose}), now)
+        if halted and (told.teach or told.glances or told.reward):
+            self._warn("The rig's teacher waits for Go. Until then it teaches nothing.")
+            told = told.untaught()
+        source = self._named_lesson or "the rig's teacher"
+        if hold := self._hold:
+            source = hold.source
+            told = replace(told, teach=hold.values, glances=(), mirrored=False, skills=None)
+            told = self._at_the_wheel(told, hold.wheel) if hold.wheel else told
+        told = replace(
+            told,
+            teach=self._as_the_motors_get_it(told, top_speed),
             top_speed=top_speed,
-            reward=reward,
-            practice=practice,
-            dream=self.mode == "dream",
-            truth=base.truth,
+            reward=given or told.reward,
+            practice=(told.practice or self.mode == "practise") and bool(top_speed),
+            dream=told.dream or self.mode == "dream",
+            undo=told.undo and not self._edit,
+            edit=self._edit or told.edit,
+            encoded=self._agent.encoded,
+            reckless=False,
         )
+        if given:
+            source = f"{self._holder}: {'reward' if given > 0 else 'punishment'}"
+        elif self.mode == "practise" and not told.teach:
+            source = "practice"
+        return self._with_hearing(self._in_a_lesson(told, source, now), senses)
 
     def __call__(self, tick: Tick) -> None:
         self._orders.hear(tick, self._now())
+        self.strange = bool(self._body.motors) and tick.strange and not tick.guidance.wheel
+        if self.strange and not self.gate.why:
+            self._warn(STRANGE, again_s=6 * REPEAT_S)
+        if tick.edited:
+            log.warning("%s", tick.edited, extra={"passing": True})
 
-    def obey(self, command: Command) -> None:
+    def obey(self, command: Command, by_console: bool = False) -> str | None:
+        """Carry out a command, or raise a Refusal. An edit returns what the next tick will do."""
+        sender = Sender(command.who, by_console)
         if command.do == "stop":  # anybody may
-            self.brake.pull(Halt.BUTTON)
-            self._hold = None
-            return
+            self._brake.stop(sender)
+            self._hold, self._held_until = None, -math.inf
+            return None
         if command.do == "take":
             self._let_go(Halt.LINK if command.who != self._holder else None)
-        elif self.holder not in (None, command.who):
+        elif self.holder not in (None, command.who) and not (
+            command.do == "go" and sender.is_page and not self._hold
+        ):
             raise Refusal(f"{self._holder} has control. Wait, or take over")
+        done = self._carry_out(command, sender)
         self._holder, self._held_until = command.who, self._now() + IDLE_S
+        return done
 
+    def _carry_out(self, command: Command, sender: Sender) -> str | None:
         if isinstance(command, Teach):
             self._teach(command)
         elif isinstance(command, Impose):
@@ -137,46 +154,62 @@ class Operator:
             self._agent.check(merged, self._agent.imposable)
             self._imposed = merged
         elif isinstance(command, Urge | Mode):
-            self._motivate(command)
+            self._motivate(command, sender)
+        elif isinstance(command, Edit):
+            edit = command.model_dump(exclude={"who"}, exclude_none=True)
+            edit["do"] = "forget" if command.do == "undo" else command.do
+            done = self._agent.brain.edit(**edit, trial=True)
+            if self._hold and self._hold.wheel:
+                self._brake.stop(sender)
+            self._hold, self._edit, self._lesson, self.mode = None, edit, "", None
+            return done
         elif command.do == "release":
-            self._let_go()
+            self._hold, self._hand_until = None, -math.inf
         elif command.do == "go":
-            self.brake.release(*Halt)
+            self._brake.go(sender)
             self._wake()
-        elif command.do == "undo":
-            self._agent.brain.check_undo()
-            self._let_go(Halt.BUTTON)
-            self._undo, self._lesson, self.mode = True, "", None
         elif command.do in ("freeze", "thaw"):
             self.frozen = command.do == "freeze"
+        return None
 
     def _teach(self, command: Teach) -> None:
-        values = command.values
+        values, actions, now = command.values, self._agent.actions, self._now()
         self._agent.check(values, self._agent.teachable)
-        if values.keys() & Attender.zones and not values.keys() >= {"place", "type"}:
+        if (
+            "place" in self._agent.teachable
+            and values.keys() & ATTENTION
+            and not values.keys() >= {"place", "type"}
+        ):
             raise Refusal("to teach attention, give both a place and a type")
-        if driving := values.keys() & Drive._fields:
-            if len(driving) < len(Drive._fields):
-                raise Refusal("to drive, give both steering and throttle")
-            if values["throttle"]:  # braking never starts a robot
-                self.brake.release(Halt.WAITING, Halt.LINK, Halt.CAMERA)
-                if self.brake.halt:
-                    raise Refusal("the robot was told to stop. Press Go first")
+        wheel = {name: values[name] for name in actions if name in values}
+        if wheel:
+            if lacking := [name for name, it in actions.items() if it.span and name not in wheel]:
+                raise Refusal(f"to drive, give {' and '.join(lacking)} too")
+            if is_moving(limited(wheel, actions, 1), actions):  # braking never starts a robot
+                fresh, self._hand_until = now > self._hand_until, now + HOLD_S
+                self._brake.take_wheel(fresh=fresh)
         elif self.frozen:
-            raise Refusal("learning is frozen. Thaw it first")
-        elif self._hold and self._hold.drive:
+            raise Refusal(FROZEN)
+        elif self._hold and self._hold.wheel:
             raise Refusal("release the wheel first, or teach both in one command")
-        what = [f"the {zone} “{v}”" for zone, v in values.items() if zone not in driving]
-        source = f"{command.who}: {', '.join(['driving'] * bool(driving) + what)}"
-        seconds = min(command.seconds, HOLD_S if driving else math.inf)
+        else:
+            self._agent.brain.check_room()
+        for zone, device in (("thing", "camera"), ("word", "microphone")):
+            watched = self._body.devices.get(device)
+            if zone in values and watched and watched.fault not in (None, "starting"):
+                raise Refusal(f"there is nothing to learn from. {watched.name}: {watched.fault}")
+        what = [f"the {zone} “{value}”" for zone, value in values.items() if zone not in wheel]
+        source = f"{command.who}: {', '.join(['driving', *what] if wheel else what)}"
         self._wake()
-        self._hold = Hold(values, source, self._now() + seconds)
+        self._hold = Hold(
+            values, wheel, source, now + min(command.seconds, HOLD_S if wheel else math.inf)
+        )
 
-    def _motivate(self, command: Urge | Mode) -> None:
-        if "steering" not in self._agent.teachable:
+    def _motivate(self, command: Urge | Mode, sender: Sender) -> None:
+        if not self._agent.actions:
             raise Refusal(f"only a robot that drives can take {command.do!r}")
         if self.frozen and command.do != "dream" and getattr(command, "on", True):
-            raise Refusal("learning is frozen. Thaw it first")
+            raise Refusal(FROZEN)
         if isinstance(command, Urge):
             if self.mode == "dream":
                 raise Refusal("its senses are cut, so it has done nothing. Press Go first")
@@ -185,20 +218,83 @@ class Operator:
             self.mode = command.do
             if command.do == "dream":  # so that it does not drive off on waking
                 self._hold = None
-                self.brake.pull(Halt.BUTTON)
+                self._brake.stop(sender)
         elif self.mode == command.do:
             self.mode = None
+
+    def _check(self, senses: Senses) -> None:
+        body = self._body
+        if body.complaint:
+            self._warn(f"The body gave a reading that cannot be used: {body.complaint}.")
+        if body.motors:
+            pictures = {} if body.simulated else body.pictures(senses)
+            self.gate.check(pictures, complete=body.is_complete(senses))
+
+    def _assisted(self, senses: Senses) -> Guidance:
+        try:
+            told = (
+                checked(self._assistant.guide(senses), self._agent)
+                if self._assistant
+                else Guidance()
+            )
+        except (InputError, BrainError) as error:
+            self._warn(f"The rig's teacher gave what cannot be used: {error}.")
+            self.gate.halt(Halt.VALUE)
+            return Guidance()
+        if told.lesson:
+            self._named_lesson, self._lesson = told.lesson, ""
+        return told
+
+    def _at_the_wheel(self, told: Guidance, wheel: Values) -> Guidance:
+        if wheel.keys() == CAR.keys():
+            return replace(told, drive=Drive.of(wheel), actions={})
+        return replace(told, drive=None, actions=wheel)
+
+    def _as_the_motors_get_it(self, told: Guidance, top_speed: float) -> Values:
+        """A driver's lesson is what the robot really does, so one that stands learns nothing."""
+        if not told.wheel.keys() & told.teach.keys():
+            return told.teach
+        sent = limited(told.wheel, self._agent.actions, top_speed)
+        return (
+            {zone: sent[zone] if zone in told.wheel else it for zone, it in told.teach.items()}
+            if top_speed
+            else {}
+        )
+
+    def _in_a_lesson(self, told: Guidance, source: str, now: float) -> Guidance:
+        if self.frozen or told.undo or told.edit:
+            self._lesson = "" if told.undo or told.edit else self._lesson
+            return replace(told.untaught(), lesson=None)
+        if not (told.teach or told.glances or told.reward or told.practice):
+            return replace(told, lesson=None)
+        unbroken = source == self._lesson and now < self._lesson_until
+        self._lesson, self._lesson_until = source, now + SAME_LESSON_S
+        try:
+            self._agent.brain.check_room()
+        except BrainError as error:
+            self._warn(f"It is not learning: {error}.")
+            told = told.untaught()
+        return replace(told, lesson=None if unbroken else source)
+
+    def _with_hearing(self, told: Guidance, senses: Senses) -> Guidance:
+        """A body that gives sound without declaring it gets its ear with the first sound."""
+        deaf = not any(skill.cochlea for skill in self._agent.skills.values())
+        if senses.sound is None or self._body.microphone or not deaf:
+            return told
+        tables = tables_of(load("words")) | tables_of(self._agent.brain.config)
+        return replace(told, config=tables, skills=[*self._agent.skills, "words"])
 
     def _wake(self) -> None:
         if self.mode == "dream":
             self.mode = None
 
-    def _let_go(self, halt: Halt | None = None) -> None:
-        if halt and self._hold and self._hold.drive:
-            self.brake.pull(halt)
+    def _let_go(self, halt: Halt | None) -> None:
+        if halt and self._hold and self._hold.wheel:
+            self.gate.halt(halt)
         self._hold = None
 
-    def _new_lesson(self, source: str, now: float) -> str | None:
-        unbroken = source == self._lesson and now < self._lesson_until
-        self._lesson, self._lesson_until = source, now + SAME_LESSON_S
-        return None if unbroken else source
+    def _warn(self, text: str, again_s: float = REPEAT_S) -> None:
+        kind, now = text.partition(":")[0], self._now()
+        if now >= self._warned.get(kind, -math.inf):
+            log.warning("%s", text, extra={"passing": True})
+            self._warned[kind] = now + again_s

@@ -3,11 +3,11 @@
 import math
 from dataclasses import replace
 
-from ...effectors.drive import STOP, Drive
+from ...effectors.drive import CAR, STOP, Drive
+from ...effectors.gate import Gate, Halt
 from ...effectors.guidance import Guidance
 from ...sensors.maps.route import Direction
 from ..agent import Agent, Tick
-from .brake import Brake, Halt
 
 SURE = 0.6  # of the votes, for any order but to stop
 DIRECTION_S = 10.0  # on a campus a word names the next turning, as the GPS would
@@ -15,10 +15,9 @@ SWERVE_S = 1.0  # a car that knows no directions just steers that way
 
 
 class Orders:
-    def __init__(self, agent: Agent, brake: Brake) -> None:
-        self._brake, self._has_directions = brake, "direction" in agent.imposable
-        hearing = agent.brain.config.words
-        self._meanings = {w.casefold(): m for w, m in (hearing.commands if hearing else {}).items()}
+    def __init__(self, agent: Agent, gate: Gate) -> None:
+        self._agent, self._gate = agent, gate
+        self._has_directions = "direction" in agent.imposable
         self._way, self._until, self._last = Direction.STRAIGHT, -math.inf, STOP
 
     def hear(self, tick: Tick, now: float) -> None:
@@ -26,11 +25,12 @@ class Orders:
         self._last, answer = tick.drive, tick.answers.get("word")
         if answer is None or "word" in tick.guidance.teach:
             return
-        order = self._meanings.get(str(answer.value).casefold())
+        commands = (it for skill in self._agent.skills.values() for it in skill.commands.items())
+        order = {word.casefold(): it for word, it in commands}.get(str(answer.value).casefold())
         if order == "stop":
-            self._brake.pull(Halt.WORD)
+            self._gate.halt(Halt.WORD)
         elif order == "go" and answer.confidence >= SURE:
-            self._brake.release(Halt.WAITING, Halt.WORD)
+            self._gate.lift(Halt.WAITING, Halt.WORD)
         elif order and answer.confidence >= SURE:
             self._way = Direction[order.upper()]
             self._until = now + (DIRECTION_S if self._has_directions else SWERVE_S)
@@ -41,6 +41,8 @@ class Orders:
             return guidance
         if self._has_directions:
             return replace(guidance, impose={**guidance.impose, "direction": int(self._way)})
-        if not self._last.throttle:
+        if not self._last.throttle or self._agent.actions.keys() != CAR.keys():
             return guidance
-        return replace(guidance, drive=Drive(self._way - Direction.STRAIGHT, self._last.throttle))
+        return replace(
+            guidance, drive=Drive(self._way - Direction.STRAIGHT, self._last.throttle), actions={}
+        )

@@ -3,14 +3,15 @@
 import math
 import queue
 import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 
-import numpy as np
-
+from ...effectors.actions import Values
 from ...effectors.drive import STOP, Drive
 from ...sensors.devices.camera import STALE_S
 from ...sensors.files.video import decoded, shrunk
-from ...sensors.senses import Image, Senses, SourceError
+from ...sensors.senses import Image, Senses, SourceError, as_picture
 from ..telemetry import Responder, pack, unpack
 
 ANSWER_S = 0.2  # a frame that the loop has not acted on by then is answered with a stop
@@ -24,6 +25,7 @@ class RemoteRobot:
         self._asking = queue.SimpleQueue[tuple[float, Image, Future[Drive]]]()
         self._waiting: list[Future[Drive]] = []
         self._newest: tuple[float, Image | None] = -math.inf, None
+        self.reason: Callable[[], str | None] = lambda: None  # for which it is stopped
         self._responder = Responder(address, "--robot", self._answer)
 
     @property
@@ -37,9 +39,10 @@ class RemoteRobot:
             self._waiting.append(reply)
         return Senses(camera=None if self.fault else self._newest[1])
 
-    def act(self, drive: Drive) -> None:
-        while self._waiting:
-            self._waiting.pop().set_result(drive)
+    def act(self, actions: Values) -> None:
+        with suppress(IndexError):  # the watchdog may be here too
+            while True:
+                self._waiting.pop().set_result(Drive.of(actions))
 
     def close(self) -> None:
         self._responder.close()
@@ -47,7 +50,10 @@ class RemoteRobot:
     def _answer(self, parts: list[bytes]) -> list[bytes]:
         try:
             self._asking.put((time.monotonic(), _frame(parts), reply := Future[Drive]()))
-            return pack("drive", reply.result(ANSWER_S)._asdict())
+            drive, reason = reply.result(ANSWER_S), self.reason()
+            return pack(
+                "drive", drive._asdict() | ({"reason": reason} if reason and drive == STOP else {})
+            )
         except ValueError as error:
             return pack("drive", {**STOP._asdict(), "error": str(error)})
         except TimeoutError:
@@ -58,7 +64,6 @@ def _frame(parts: list[bytes]) -> Image:
     _, _, arrays = unpack(parts)
     if "jpeg" in arrays:
         return decoded(arrays["jpeg"].tobytes())
-    rgb = arrays.get("rgb", np.zeros(0))
-    if rgb.dtype != np.uint8 or rgb.shape[2:] != (3,) or not rgb.size:
+    if "rgb" not in arrays:
         raise SourceError("a frame has an array `rgb`, height × width × 3 of uint8, or `jpeg`")
-    return shrunk(rgb)
+    return shrunk(as_picture("rgb", arrays["rgb"], copy=False))

@@ -1,14 +1,15 @@
 """A rig: the devices and plug-ins of one run. They are never part of the brain."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from ...config import ConfigError
-from ...config.loading import explained, read_toml
-from ..plugins import imported
+from ...config.errors import explained
+from ...config.files import read_toml
+from ...config.plugins import imported, look_in
+from .checked import blamed
 
 
 class Plugin(BaseModel, extra="allow"):
@@ -17,12 +18,7 @@ class Plugin(BaseModel, extra="allow"):
     use: str = Field(pattern=r"^\w[\w.]*:\w+$")
 
     def make(self) -> Any:
-        try:
-            return imported(self.use)(**self.model_extra or {})
-        except TypeError as error:
-            raise ConfigError(
-                f"--rig: {self.use} cannot be made ({error}). Check its table"
-            ) from error
+        return blamed(self.use, imported(self.use))(**self.model_extra or {})
 
 
 class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
@@ -31,6 +27,9 @@ class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     robot: str | None = None
     commands: str | None = None
     max_speed: float | None = Field(None, gt=0, le=1)
+    skill: str | None = None  # the one that drives the body
+    plugins: list[str] = []  # the encoders, decoders and rules that a brain may name
+    unattended: bool = False
     body: Plugin | None = None
     teacher: Plugin | None = None
     observers: list[Plugin] = []
@@ -40,7 +39,7 @@ class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
         """What the file says, unless an option says otherwise. Modules beside it can be used."""
         tables = read_toml(path) if path else {}
         if path:
-            sys.path.append(str(path.resolve().parent))
+            look_in(path.parent)
             for device in ("camera", "mic"):
                 if isinstance(name := tables.get(device), str) and (path.parent / name).is_file():
                     tables[device] = str(path.parent / name)

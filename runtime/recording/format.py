@@ -1,9 +1,10 @@
 """A tick as MCAP messages, and back. docs/formats.md describes the same for other readers."""
 
 import json
+import math
 import zlib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import cv2
@@ -16,9 +17,10 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance, Value
 from ...sensors.senses import SOUND_HZ, Senses, from_pcm, to_pcm
+from .. import serialise
 from ..agent import Tick
 
-VERSION = 1
+VERSION = 2
 HEADER, ENDING = "toddle", "toddle.end"  # the names of two metadata records
 
 FOXGLOVE_TOPICS = {"/camera": CompressedImage, "/audio": RawAudio, "/gps": LocationFix}
@@ -47,11 +49,13 @@ JSON_TOPICS = {  # and their fields' types, which viewers need in order to plot 
         "tick": "integer",
         "steering": "number",
         "throttle": "number",
+        "actions": "object",
         "predicted": "object",
         "states": "object",
         "areas": "object",
-        "began_lesson": "boolean",
+        "began_lesson": "integer",
     },
+    "/channels": {},
     "/check": {"crc32": "integer"},
 }
 LAST_TOPIC = "/check"  # a tick is whole when this has come, and agrees with the rest
@@ -69,6 +73,8 @@ class Header:
     config: dict[str, Any] = field(default_factory=dict)
     brain: str = ""  # its path, from the recording's folder
     digest: str = ""
+    bookmark: dict[str, Any] = field(default_factory=dict)  # its lessons then: see `Brain.rewind`
+    version: int = VERSION
 
 
 class RecordedTick(NamedTuple):
@@ -77,7 +83,7 @@ class RecordedTick(NamedTuple):
     guidance: Guidance
     predicted: Mapping[str, Value]
     states: Mapping[str, str]
-    began_lesson: bool
+    began_lesson: int
     areas: Mapping[str, Mapping[str, Any]]  # the winners and firing of each that fired
 
 
@@ -85,12 +91,18 @@ def encode(tick: Tick, time_ns: int) -> dict[str, bytes]:
     """By topic, in the order in which they are written. Pictures and sound lose nothing."""
     senses, stamp = tick.senses, Timestamp(seconds=time_ns // 10**9, nanos=time_ns % 10**9)
     messages = {}
-    if senses.camera is not None:
-        _, png = cv2.imencode(".png", cv2.cvtColor(senses.camera, cv2.COLOR_RGB2BGR))
-        image = CompressedImage(
-            timestamp=stamp, frame_id="camera", format="png", data=png.tobytes()
-        )
-        messages["/camera"] = image.SerializeToString()
+    pictures = {f"/camera/{name}": it for name, it in senses.channels.items() if it.ndim == 3}
+    for topic, rgb in {"/camera": senses.camera, **pictures}.items():
+        if rgb is not None:
+            png = cv2.imencode(".png", cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR))[1].tobytes()
+            image = CompressedImage(timestamp=stamp, frame_id=topic[1:], format="png", data=png)
+            messages[topic] = image.SerializeToString()
+    if vectors := {name: it.tolist() for name, it in senses.channels.items() if it.ndim == 1}:
+        # JSON has no word for a lidar's infinity, so that goes as text.
+        plain = {
+            name: [x if math.isfinite(x) else str(x) for x in it] for name, it in vectors.items()
+        }
+        messages["/channels"] = _json(plain)
     if senses.sound is not None:
         messages["/audio"] = RawAudio(
             timestamp=stamp,
@@ -103,8 +115,8 @@ def encode(tick: Tick, time_ns: int) -> dict[str, bytes]:
         north, east = degrees
         fix = LocationFix(timestamp=stamp, frame_id="gps", latitude=north, longitude=east)
         messages["/gps"] = fix.SerializeToString()
-    messages["/body"] = _json({name: getattr(senses, name) for name in JSON_TOPICS["/body"]})
-    messages["/teacher"] = _json(asdict(tick.guidance))
+    messages["/body"] = _json(serialise.body(tick))
+    messages["/teacher"] = _json(serialise.teacher(tick))
     messages["/network"] = _json(_network(tick))
     return messages | {LAST_TOPIC: _check(messages)}
 
@@ -117,9 +129,16 @@ def decode(messages: dict[str, bytes], *, senses: bool) -> RecordedTick:
     body |= {pair: tuple(body[pair]) for pair in ("position_m", "place") if pair in body}
     if "drive" in teacher:
         teacher["drive"] = Drive(*teacher["drive"])
-    if senses and "/camera" in messages:
-        png = np.frombuffer(CompressedImage.FromString(messages["/camera"]).data, np.uint8)
-        body["camera"] = cv2.imdecode(png, cv2.IMREAD_COLOR_RGB)
+    vectors = json.loads(messages.get("/channels", b"{}")) if senses else {}
+    body["channels"] = {
+        name: np.array([*map(float, it)], np.float32) for name, it in vectors.items()
+    }
+    for topic in (it for it in messages if senses and it.startswith("/camera")):
+        png = np.frombuffer(CompressedImage.FromString(messages[topic]).data, np.uint8)
+        rgb = cv2.imdecode(png, cv2.IMREAD_COLOR)[..., ::-1].copy()  # type: ignore[index]
+        (body if topic == "/camera" else body["channels"])[
+            topic.removeprefix("/camera")[1:] or "camera"
+        ] = rgb
     if senses and "/audio" in messages:
         body["sound"] = from_pcm(RawAudio.FromString(messages["/audio"]).data)
     return RecordedTick(
@@ -136,24 +155,15 @@ def decode(messages: dict[str, bytes], *, senses: bool) -> RecordedTick:
 def _network(tick: Tick) -> dict[str, object]:
     areas = {
         area: {
-            "winners": winners.tolist(),
-            "firing": out.firing[area].astype(float).round(4).tolist(),
-            "match": round(out.match[area], 6),
+            "winners": it["winners"].tolist(),
+            "firing": it["firing"].astype(float).round(4).tolist(),
+            "match": round(it["match"], 6),
             "neurons": tick.neurons[area],
         }
-        for thought in tick.thoughts.values()
-        for out in thought.outputs
-        for area, winners in out.winners.items()
-        if len(winners)
+        for area, it in serialise.areas(tick).items()
     }
-    return {
-        "tick": tick.number,
-        **tick.drive._asdict(),
-        "predicted": tick.predicted,
-        "states": {kind: thought.state for kind, thought in tick.thoughts.items()},
-        "areas": areas,
-        "began_lesson": tick.began_lesson,
-    }
+    fields = serialise.actions(tick) | serialise.answers(tick)
+    return {"tick": tick.number, **fields, "areas": areas, "began_lesson": tick.began_lesson}
 
 
 def _check(messages: Mapping[str, bytes]) -> bytes:
@@ -162,4 +172,4 @@ def _check(messages: Mapping[str, bytes]) -> bytes:
 
 def _json(fields: Mapping[str, object]) -> bytes:
     present = {name: value for name, value in fields.items() if value is not None}
-    return json.dumps(present, separators=(",", ":")).encode()
+    return json.dumps(present, separators=(",", ":"), default=np.generic.item).encode()

@@ -1,19 +1,22 @@
 """Reads a recording from start to end, so that a missing end costs only the last tick."""
 
+import io
 import json
 import struct
 from collections.abc import Iterator
 from pathlib import Path
 
+from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
+from mcap.opcode import Opcode
 from mcap.records import Channel, McapRecord, Message, Metadata
-from mcap.stream_reader import StreamReader
 
 from ...sensors.senses import SourceError
 from . import format
 from .format import Header, RecordedTick
 
 MAGIC = b"\x89MCAP0\r\n"
+RECORD, CHUNK_HEAD_BYTES = struct.Struct("<BQ"), 40
 MAX_RECORD_BYTES = 256 * 2**20
 
 
@@ -69,7 +72,9 @@ class Recording:
                         json.loads(record.metadata["header"]) if version <= format.VERSION else None
                     )
                     if fields is not None:
-                        return Header(**fields | {"kinds": tuple(fields["kinds"])})
+                        return Header(
+                            **fields | {"kinds": tuple(fields["kinds"]), "version": version}
+                        )
                 except (ValueError, LookupError, TypeError) as error:
                     if self.done == 1:
                         return Header()
@@ -88,11 +93,24 @@ class Recording:
         )
 
     def _records(self) -> Iterator[McapRecord]:
+        """It steps into each chunk, where the library would drop all of one that is torn."""
         size = self.path.stat().st_size
         with self.path.open("rb") as file:
+            file.seek(len(MAGIC))
             try:
-                for record in StreamReader(file, record_size_limit=MAX_RECORD_BYTES).records:
+                while True:
+                    kind, length = RECORD.unpack(file.read(RECORD.size))
+                    if kind == Opcode.FOOTER:
+                        self.cut |= file.read()[length:] != MAGIC
+                        return
+                    length = CHUNK_HEAD_BYTES if kind == Opcode.CHUNK else length
+                    if length > min(MAX_RECORD_BYTES, size - file.tell()):
+                        raise ValueError("the record is torn")
+                    stream = ReadDataStream(io.BytesIO(file.read(length)))
                     self.done = file.tell() / size
-                    yield record
+                    if kind == Opcode.MESSAGE:
+                        yield Message.read(stream, length)
+                    elif kind in (Opcode.CHANNEL, Opcode.METADATA):
+                        yield (Channel if kind == Opcode.CHANNEL else Metadata).read(stream)
             except (McapError, struct.error, ValueError):
                 self.cut = True

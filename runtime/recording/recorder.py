@@ -11,12 +11,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
 from errno import ENOSPC
+from functools import partial
 from pathlib import Path
 
-from mcap.writer import Writer
+from mcap.writer import CompressionType, Writer
 from mcap_protobuf.schema import register_schema
 
 from ... import __version__
+from ...config import tables_of
+from ...dn_core.files import PRIVATE
 from ...sensors.senses import SourceError
 from ..agent import Agent, Tick
 from . import format
@@ -24,7 +27,8 @@ from . import format
 log = logging.getLogger(__name__)
 
 BACKLOG = 64  # ticks that may wait for the disk
-SYNC_EVERY_S = 1.0
+FLUSH_EVERY_S, SYNC_EVERY_S = 0.25, 1.0
+CHUNK_BYTES = 2**20
 SPARE_BYTES = 16 * 2**20
 
 
@@ -44,12 +48,13 @@ class Recorder:
             tuple(agent.skills),
             period_s,
             agent.reckless,
-            {kind: asdict(skill) for kind, skill in agent.skills.items()},
-            os.path.relpath(brain_path.resolve(), path.resolve().parent),
+            tables_of(agent.brain.config),
+            _path_from(path.resolve().parent, brain_path.resolve()),
             agent.brain.digest(),
+            agent.brain.bookmark(),
         )
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._file = path.open("wb")
+        self._file = open(path, "wb", opener=partial(os.open, mode=PRIVATE))  # noqa: SIM115
         self.fault: str | None = None  # why it stopped early
         self._began_ns = time.time_ns()
         self._queue: queue.Queue[tuple[Tick, int] | str] = queue.Queue(BACKLOG)
@@ -87,23 +92,26 @@ class Recorder:
         self._final_digest = entry
 
     def _write(self, ticks: Iterator[tuple[Tick, int]]) -> None:
-        # No chunks: a crash would lose the open one, and their index would grow with the run.
-        writer = Writer(self._file, use_chunking=False)
+        # Chunks give the file its index. Uncompressed, a torn one can still be read.
+        writer = Writer(self._file, chunk_size=CHUNK_BYTES, compression=CompressionType.NONE)
         writer.start(library=f"toddle {__version__}")
         header = {"version": str(format.VERSION), "header": json.dumps(asdict(self._header))}
         writer.add_metadata(format.HEADER, header)
         channels: dict[str, int] = {}
-        synced = time.monotonic()
+        flushed = synced = time.monotonic()
         for tick, time_ns in ticks:
             self._leave_room_for_the_brain(tick)
             for topic, data in format.encode(tick, time_ns).items():
                 if topic not in channels:
                     channels[topic] = _register(writer, topic)
                 writer.add_message(channels[topic], time_ns, data, time_ns, tick.number)
-            self._file.flush()
+            if time.monotonic() > flushed + FLUSH_EVERY_S:
+                writer.flush()
+                flushed = time.monotonic()
             if time.monotonic() > synced + SYNC_EVERY_S:
                 os.fsync(self._file.fileno())
                 synced = time.monotonic()
+        writer.flush()
         if not self.fault:
             writer.add_metadata(format.ENDING, {"digest": self._final_digest})
             writer.finish()
@@ -125,9 +133,14 @@ class Recorder:
         log.warning("%s", self.fault)
 
 
+def _path_from(folder: Path, path: Path) -> str:
+    """On Windows, no relative path leads to another drive."""
+    return os.path.relpath(path, folder) if path.drive == folder.drive else str(path)
+
+
 def _register(writer: Writer, topic: str) -> int:
-    if topic in format.FOXGLOVE_TOPICS:
-        schema = register_schema(writer, format.FOXGLOVE_TOPICS[topic])
+    if kind := format.FOXGLOVE_TOPICS.get("/" + topic.split("/")[1]):
+        schema = register_schema(writer, kind)
         return writer.register_channel(topic, "protobuf", schema)
     properties = {
         name: {"type": kind} | ({"items": {"type": "number"}} if kind == "array" else {})

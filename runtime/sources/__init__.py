@@ -1,6 +1,6 @@
-"""Logs of teaching that was done before: tubs, folders of words and recordings."""
+"""Logs of teaching that was done before: tubs, folders of examples and recordings."""
 
-from .library import Library, open_source
+from .library import Library
 from .part import WHOLE, Part
 from .recordings import RecordingSource
 from .source import Moment, Playback, Source
@@ -13,5 +13,4 @@ __all__ = [
     "Playback",
     "RecordingSource",
     "Source",
-    "open_source",
 ]

@@ -1,101 +1,182 @@
 """The sources of one command, told apart by what they hold and played one after another."""
 
+import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
 
 from ...dn_core import InputError
-from ...sensors.files.clips import clips
+from ...effectors.guidance import Guidance
+from ...sensors.files import archives
+from ...sensors.files.folders import SAMPLES, examples, is_shown
+from ...sensors.files.tub import is_tub
 from ...sensors.senses import SourceError
-from ..agent import Agent
+from ..agent import Agent, Tick
+from ..brain import Brain
+from ..brain.names import known_as
+from .folders import FolderSource
 from .part import WHOLE, Part
 from .recordings import RecordingSource
 from .source import Moment, Playback, Source
 from .tubs import TubSource
-from .words import WordSource
+
+KINDS = (
+    "a tub, a recording, or a folder or archive with a folder of pictures or sounds for each name"
+)
 
 
 class Library:
-    """Every source is checked when it is opened, before any brain is touched."""
+    """Every source is checked when it is opened, before any brain is touched.
 
-    def __init__(self, paths: Sequence[Path], part: Part) -> None:
-        self.sources = [open_source(path, part) for path in paths]
+    It is an observer too, which tells each source what became of its ticks.
+    """
+
+    def __init__(self, paths: Sequence[Path], part: Part = WHOLE) -> None:
+        self._paths, self._part = paths, part
+        self._unpacked: TemporaryDirectory[str] | None = None
+        self.sources = [_tried(it, part) for path in paths for it in self._open(path)]
         self.kinds = list(dict.fromkeys(kind for source in self.sources for kind in source.kinds))
         self.period_s = self.sources[0].period_s
-        self._part = part
 
     def __str__(self) -> str:
-        names = ", ".join(source.path.resolve().name for source in self.sources)
+        names = ", ".join(
+            os.fsencode(it.resolve().name).decode(errors="replace") for it in self._paths
+        )
         return names if self._part == WHOLE else f"{names} ({self._part})"
 
-    def play(self, *, teaching: bool) -> Playback:
-        return Playback(self._moments(), teaching=teaching)
+    def close(self) -> None:
+        if self._unpacked:
+            self._unpacked.cleanup()
+
+    def play(
+        self, *, teaching: bool, prepared: Callable[[Guidance], Guidance] = lambda it: it
+    ) -> Playback:
+        moments = (it._replace(guidance=prepared(it.guidance)) for it in self._moments())
+        self.playback = Playback(moments, teaching=teaching)
+        return self.playback
+
+    def __call__(self, tick: Tick) -> None:
+        moment = self.playback.moment
+        self.sources[moment.source].heed(moment, tick)
 
     def check_names(self, agent: Agent) -> None:
         """Refuse now what would otherwise stop the lesson half way."""
         names: dict[str, set[str]] = {}
         for source in self.sources:
             for zone, more in source.names.items():
-                names.setdefault(zone, set()).update(more)
-                try:
-                    agent.check_names(zone, names[zone])
-                except InputError as error:
-                    raise SourceError(f"{source.path}: {error}") from error
+                if agent.codec.takes_new_names(zone):
+                    names.setdefault(zone, set()).update(more)
+                    try:
+                        agent.codec.check_names(zone, names[zone])
+                    except InputError as error:
+                        raise SourceError(f"{source.path}: {error}") from error
+
+    def untaught(self, brain: Brain) -> list[str]:
+        """The names in it that a brain does not have."""
+        known = {**brain.names, **brain.config.choices}
+        names = (
+            (zone, name) for it in self.sources for zone in it.names for name in it.names[zone]
+        )
+        return sorted({name for zone, name in names if not known_as(name, known.get(zone, ()))})
 
     def losses(self) -> dict[str, object]:
         skipped = sum((source.skipped for source in self.sources), Counter[str]())
-        return {"skipped": skipped.total(), "skipped_by_cause": dict(skipped)}
+        return {
+            "skipped": skipped.total(),
+            "skipped_by_cause": dict(skipped),
+            "nothing_usable": [name for source in self.sources for name in source.unusable],
+        }
 
-    def loss_lines(self) -> list[str]:
-        return [
-            f"Skipped {source.skipped.total():,} in {source.path}: {_causes(source)}."
-            for source in self.sources
-            if source.skipped
-        ]
+    def notes(self) -> list[str]:
+        """What was left out, and what was found inside."""
+        lines = []
+        if len(self.sources) > len(self._paths):
+            lines.append(
+                f"It read {len(self.sources)} sources: "
+                f"{', '.join(str(it.path) for it in self.sources)}."
+            )
+        for source in self.sources:
+            if source.skipped:
+                lines.append(
+                    f"Skipped {source.skipped.total():,} in {source.path}: {_causes(source)}."
+                )
+            if source.unusable:
+                lines.append(f"Nothing usable in {source.path} for: {', '.join(source.unusable)}.")
+        return lines
 
     def _moments(self) -> Iterator[Moment]:
         for number, source in enumerate(self.sources):
             for moment in source.moments():
-                yield moment._replace(done=(number + moment.done) / len(self.sources))
+                yield moment._replace(
+                    done=(number + moment.done) / len(self.sources), source=number
+                )
+
+    def _open(self, path: Path) -> list[Source]:
+        if not path.exists():
+            raise SourceError(f"{path}: no such file or folder. Give {KINDS}")
+        if path.name == "manifest.json":
+            return [TubSource(path.parent, path.parent, self._part)]
+        if (title := archives.title_of(path)) is None:
+            return (
+                self._in_folder(path, path, "")
+                if path.is_dir()
+                else [RecordingSource(path, self._part)]
+            )
+        self._unpacked = self._unpacked or TemporaryDirectory(prefix="toddle-")
+        archives.unpack(path, folder := Path(mkdtemp(dir=self._unpacked.name)))
+        unpacked = folder
+        while len(inside := list(filter(is_shown, folder.iterdir()))) == 1 and _is_wrapper(
+            inside[0]
+        ):
+            folder, title = inside[0], inside[0].name
+        try:
+            return self._in_folder(path, folder, title)
+        except SourceError as error:
+            raise SourceError(str(error).replace(str(unpacked), str(path))) from error
+
+    def _in_folder(self, path: Path, folder: Path, title: str) -> list[Source]:
+        """`path` is what the user calls the `folder`."""
+        inside = sorted(filter(is_shown, folder.iterdir()))
+        tubs = [it for it in (folder, *inside) if it.is_dir() and is_tub(it)]
+        sources: list[Source] = [
+            TubSource(path / it.relative_to(folder), it, self._part) for it in tubs
+        ]
+        if len(sources) > 1:  # Donkeycar leaves an empty tub behind each time that it starts
+            sources = [it for it in sources if it.skipped or it.describe()["records"]] or sources
+        if sources:
+            return sources
+        for zipped in (it for it in inside if SAMPLES.fullmatch(archives.title_of(it) or "")):
+            sources += self._open(zipped)
+        if found := examples(folder, title):
+            sources.append(FolderSource(path, folder, found, self._part))
+        if not sources:
+            raise SourceError(
+                f"{path}: neither a Donkeycar tub nor a folder of names. "
+                "A tub has a manifest.json. "
+                "Pictures, videos and sounds go in one folder for each name, inside this one"
+            )
+        return sources
 
 
-def open_source(path: Path, part: Part = WHOLE) -> Source:
-    """Whatever kind of source is there."""
-    if not path.exists():
-        raise SourceError(
-            f"{path}: no such file or folder. Give a tub, a folder of words or a recording"
-        )
-    source: Source
-    if path.name == "manifest.json":
-        source = TubSource(path.parent, part)
-    elif path.is_file():
-        source = RecordingSource(path, part)
-    elif (path / "manifest.json").exists():
-        source = TubSource(path, part)
-    elif clips(path):
-        source = WordSource(path, part)
-    else:
-        raise SourceError(
-            f"{path}: neither a Donkeycar v2 tub nor a folder of words. {_hint(path)}"
-        )
+def _is_wrapper(path: Path) -> bool:
+    """Whether an archive's only folder is the source, and not one name's examples."""
+    folders = path.is_dir() and any(it.is_dir() and is_shown(it) for it in path.iterdir())
+    return folders or (path.is_dir() and is_tub(path))
+
+
+def _tried(source: Source, part: Part) -> Source:
     skipped = source.skipped.copy()
     if next(source.moments(), None) is None:
         causes = _causes(source)
         raise SourceError(
-            f"{path}: nothing usable in it{f' ({causes})' if causes else ''}. "
+            f"{source.path}: nothing usable in it{f' ({causes})' if causes else ''}. "
             f"Check the files{'' if part == WHOLE else ', or widen --part'}"
         )
-    source.skipped = skipped
+    source.skipped.clear()
+    source.skipped.update(skipped)
     return source
 
 
 def _causes(source: Source) -> str:
     return ", ".join(f"{count:,} × {cause}" for cause, count in source.skipped.items())
-
-
-def _hint(folder: Path) -> str:
-    if tubs := sorted(folder.glob("*/manifest.json")):
-        return f"It holds tubs: name them, such as {tubs[0].parent}"
-    if any(folder.glob("record_*.json")):
-        return "It is a v1 tub: convert it with Donkeycar's convert_to_tub_v2.py"
-    return "A tub has a manifest.json, and words are sound files in one folder for each word"

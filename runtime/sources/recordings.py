@@ -6,32 +6,37 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from ...effectors.actions import Value
 from ..recording import Recording
+from .ledger import Ledger
 from .part import Part
-from .source import Moment
+from .source import Moment, Source
 
 
-class RecordingSource:
+class RecordingSource(Source):
     """All of it is one lesson. Lessons that were taken back while it was recorded are left out."""
 
     def __init__(self, path: Path, part: Part) -> None:
-        self.path, self._recording = path, Recording(path)
-        self.kinds, self.period_s = self._recording.header.kinds, self._recording.header.period_s
-        self.names: dict[str, set[str]] = {}
-        self._undone: list[range] = []
+        super().__init__(path)
+        self._recording = Recording(path)
+        header = self._recording.header
+        self.period_s, self.config, skills = header.period_s, header.config, list(header.kinds)
         self._count = self.taught_ticks = 0
-        begun: list[int] = []
+        lessons = Ledger(header)
         for tick in self._recording.ticks(senses=False):
-            if tick.guidance.undo and begun:
-                self._undone.append(range(begun.pop(), tick.number))
-            if tick.began_lesson:
-                begun.append(tick.number)
-            for lesson in (tick.guidance.teach, *tick.guidance.glances):
-                for zone, value in lesson.items():
-                    if isinstance(value, str):
-                        self.names.setdefault(zone, set()).add(value)
+            lessons.follow(tick)
+            if tick.guidance.config:
+                self.config, skills = (
+                    dict(tick.guidance.config),
+                    [*skills, *(tick.guidance.skills or ())],
+                )
             self._count += 1
             self.taught_ticks += bool(tick.guidance.teach)
+        self.kinds, self._lessons, self.names = (
+            tuple(dict.fromkeys(skills)),
+            lessons,
+            lessons.names(),
+        )
         self._part = part.of(self._count)
         self.skipped = +Counter(
             {"damaged tick": self._recording.damaged, "cut-off end": int(self._recording.cut)}
@@ -39,20 +44,30 @@ class RecordingSource:
 
     def moments(self) -> Iterator[Moment]:
         start, stop = self._part.start, self._part.stop
+        word: dict[str, Value] = {}
         for done, tick in enumerate(islice(self._recording.ticks(), start, stop), 1):
-            undone = any(tick.number in stretch for stretch in self._undone)
-            guidance = tick.guidance.untaught() if undone else tick.guidance
-            skills = guidance.skills or self.kinds
-            guidance = replace(guidance, lesson=None, undo=False, skills=skills)
-            # A word is taught all through an utterance, but can be scored only where it ends.
-            ended = tick.states.get("words") in ("word", "unknown")
-            truth = {
-                zone: value for zone, value in guidance.teach.items() if ended or zone != "word"
-            }
-            senses = replace(
-                tick.senses, fresh=tick.senses.fresh or done == 1 or tick.guidance.undo
+            told = self._lessons.as_it_ended(tick)
+            skills = self.kinds if told.skills is None else told.skills
+            guidance = replace(
+                told, lesson=None, undo=False, edit={}, config={}, encoded=None, skills=skills
             )
-            yield Moment(senses, guidance, str(tick.number), truth, done / (stop - start))
+            # A word is taught all through an utterance, but can be scored only where it ends.
+            truth = dict(guidance.teach)
+            word = {"word": truth.pop("word")} if "word" in truth else word
+            if any(
+                state in ("word", "unknown", "learned")
+                for skill, state in tick.states.items()
+                if skill != "things"
+            ):
+                truth, word = truth | word, {}
+            fresh = tick.senses.fresh or done == 1 or bool(told.undo or told.edit)
+            yield Moment(
+                replace(tick.senses, fresh=fresh),
+                guidance,
+                str(tick.number),
+                truth,
+                done / (stop - start),
+            )
 
     def describe(self) -> dict[str, object]:
         header = self._recording.header

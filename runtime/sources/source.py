@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple
 
-from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance, Value
 from ...sensors.senses import Senses
+from ..agent import Tick
 
 
 class Moment(NamedTuple):
@@ -17,20 +17,34 @@ class Moment(NamedTuple):
     senses: Senses
     guidance: Guidance
     item: str  # the record or clip that it belongs to
-    truth: Mapping[str, Value]  # what a test scores against
+    truth: Mapping[str, Value]  # what a test scores against, at the item's last tick
     done: float  # the share of the source that is behind it
+    source: int = 0  # its place among a command's sources
 
 
-class Source(Protocol):
-    path: Path
+class Source:
     kinds: tuple[str, ...]  # the skills that it is for
     period_s: float
-    names: dict[str, set[str]]  # by zone: the names that it teaches
-    skipped: Counter[str]  # by cause; complete once the moments have been read
 
-    def moments(self) -> Iterator[Moment]: ...
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.names: dict[str, set[str]] = {}  # by zone: the names that it teaches
+        self.skipped: Counter[str] = Counter()  # by cause; complete once the moments have been read
+        self.config: dict[str, Any] = {}  # of skills that have no preset
 
-    def describe(self) -> dict[str, object]: ...
+    @property
+    def unusable(self) -> list[str]:
+        """The names that it turned out to have nothing for."""
+        return []
+
+    def moments(self) -> Iterator[Moment]:
+        raise NotImplementedError
+
+    def describe(self) -> dict[str, object]:
+        raise NotImplementedError
+
+    def heed(self, moment: Moment, tick: Tick) -> None:
+        """See what the brain made of a moment."""
 
 
 class Playback:
@@ -47,9 +61,9 @@ class Playback:
         self.moment = moment
         return moment.senses
 
-    def act(self, drive: Drive) -> None:
+    def act(self, actions: object) -> None:
         """The past cannot be steered."""
 
     def guide(self, senses: Senses) -> Guidance:
         guidance = self.moment.guidance
-        return guidance if self._teaching else replace(guidance.untaught(), drive=None)
+        return guidance if self._teaching else replace(guidance.untaught(), drive=None, actions={})

@@ -8,16 +8,16 @@ from ...effectors.guidance import Guidance
 from ...sensors.files.tub import Tub
 from ...sensors.senses import Senses
 from .part import Part
-from .source import Moment
+from .source import Moment, Source
 
 
-class TubSource:
-    kinds: tuple[str, ...] = ("tub",)
+class TubSource(Source):
+    kinds = ("tub",)
     period_s = 1 / 20  # Donkeycar's default; a tub's own timestamps cannot be trusted
 
-    def __init__(self, path: Path, part: Part) -> None:
-        self.path, self._tub = path, Tub(path)
-        self.names: dict[str, set[str]] = {}
+    def __init__(self, path: Path, folder: Path, part: Part) -> None:
+        super().__init__(path)
+        self._tub = Tub(folder)
         self.skipped = self._tub.skipped
         self._records = self._tub.records[part.of(len(self._tub.records))]
 

@@ -1,13 +1,13 @@
 """Publishes each tick. A slow subscriber loses messages, and never slows the loop."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import zmq
 
-from ...dn_core import Output
 from ...dn_core.table import Arrays
+from .. import serialise
 from ..agent import Tick
 from .wire import listen, pack
 
@@ -21,35 +21,28 @@ def _x(tick: Tick) -> Message:
 
 
 def _y(tick: Tick) -> Message:
-    match, arrays = {}, Arrays()
-    for out in _outputs(tick):
-        for area, winners in out.winners.items():
-            if len(winners):
-                match[area] = out.match[area]
-                arrays |= {f"{area}/winners": winners, f"{area}/firing": out.firing[area]}
-    return {"match": match, "neurons": tick.neurons}, arrays
+    areas = serialise.areas(tick)
+    arrays = {
+        f"{area}/{key}": it[key] for area, it in areas.items() for key in ("winners", "firing")
+    }
+    return {
+        "match": {area: it["match"] for area, it in areas.items()},
+        "neurons": tick.neurons,
+    }, arrays
 
 
 def _z(tick: Tick) -> Message:
-    fields: dict[str, object] = {
-        "predicted": tick.predicted,
-        "confidence": {zone: answer.confidence for zone, answer in tick.answers.items()},
-        "states": {kind: thought.state for kind, thought in tick.thoughts.items()},
-        "imposed": dict(tick.guidance.impose),
-        "taught": dict(tick.guidance.teach),
-        "reward": tick.guidance.reward,
-    }
-    return fields, {z: r for out in _outputs(tick) for z, r in out.response.items() if r.any()}
+    told = tick.guidance
+    fields = {"imposed": dict(told.impose), "taught": dict(told.teach), "reward": told.reward}
+    responses = (it for out in serialise.outputs(tick) for it in out.response.items())
+    return serialise.answers(tick) | fields, {zone: it for zone, it in responses if it.any()}
 
 
 def _body(tick: Tick) -> Message:
-    names = "position_m", "speed_m_s", "battery", "bump", "fresh"
-    fields = {name: getattr(tick.senses, name) for name in names} | {"truth": tick.guidance.truth}
-    return {**tick.drive._asdict(), **fields}, {"drive": np.array(tick.drive, np.float32)}
-
-
-def _outputs(tick: Tick) -> Iterator[Output]:
-    return (out for thought in tick.thoughts.values() for out in thought.outputs)
+    fields = serialise.actions(tick) | serialise.body(tick) | {"truth": tick.guidance.truth}
+    del fields["place"]  # where the user is, on the real Earth, is not broadcast
+    vectors = {name: it for name, it in tick.senses.channels.items() if it.ndim == 1}
+    return fields, vectors | {"drive": np.array(tick.drive, np.float32)}
 
 
 TOPICS: dict[str, Callable[[Tick], Message]] = {"x": _x, "y": _y, "z": _z, "body": _body}
@@ -66,6 +59,9 @@ class Publisher:
         for topic, message in TOPICS.items():
             fields, arrays = message(tick)
             self.send(topic, {"tick": tick.number, **fields}, arrays)
+        for zone, (name, confidence, _) in tick.events.items():
+            event = {"tick": tick.number, "zone": zone, "name": name, "confidence": confidence}
+            self.send("event", event, {})
 
     def send(self, topic: str, fields: Mapping[str, object], arrays: Arrays) -> None:
         self._socket.send_multipart(pack(topic, fields, arrays))

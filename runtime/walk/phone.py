@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ...config.loading import explained
+from ...config.errors import explained
 from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance, Value
 from ...effectors.navigation import Heading
@@ -97,7 +97,7 @@ class Phone:
         if self._undo.is_set():
             self._undo.clear()
             self._lesson = ""
-            return replace(guidance, undo=bool(self._agent.brain.undoable))
+            return replace(guidance, undo=bool(self._agent.brain.lessons))
         taught: dict[str, Value] = report.pointing.model_dump() if report.pointing else {}
         source = f"phone: {report.pointing.type}" if report.pointing else ""
         drive = report.heading.drive if report.heading and guidance.impose else None
@@ -114,7 +114,7 @@ class Phone:
         if time.monotonic() - given > STALE_S:
             advice = {"heading": Heading.STOP, "reason": "the loop has stalled"}
         brain = self._agent.brain
-        latest = brain.lessons[-1:] if brain.undoable else []
+        latest = brain.lessons[-1:]
         extras = {"needs": self._needs, "notice": self._tracker.notice}
         return JSONResponse(advice | extras | {"lesson": latest[0].source if latest else None})
 

@@ -15,7 +15,8 @@ STALE_S = 0.3  # an older frame is no frame, so that a robot never drives on it
 
 
 def capture(number: int) -> cv2.VideoCapture:
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # we say it better
+    # We say it better. Where this call lives depends on OpenCV's version.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)
     camera = cv2.VideoCapture(number)
     camera.set(cv2.CAP_PROP_FRAME_WIDTH, 640)
     camera.set(cv2.CAP_PROP_FRAME_HEIGHT, 480)

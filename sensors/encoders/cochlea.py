@@ -48,7 +48,7 @@ class Cochlea:
         return np.asarray(2 * wave / envelope.sum(-1, keepdims=True), np.float32)
 
 
-class Ear:
+class HairCells:
     """A cochlea at work. Frames fall on a fixed grid, however the sound is cut into blocks."""
 
     def __init__(self, cochlea: Cochlea) -> None:

@@ -36,7 +36,7 @@ class Contours:
     def size(self) -> int:
         return self.height * self.width * len(ANGLES)
 
-    def see(self, rgb: Image) -> NDArray[np.float32]:
+    def encode(self, rgb: Image) -> NDArray[np.float32]:
         """A blank picture gives zeros."""
         small = cv2.resize(rgb, PIXELS, interpolation=cv2.INTER_AREA)
         light = cv2.LUT(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), LOG)

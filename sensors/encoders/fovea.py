@@ -28,23 +28,33 @@ class Fovea:
     """
 
     box: float = 0.6  # the box's side, as a share of the picture's shorter side
+    cells: int = SHAPE_CELLS  # across the plain box
 
     def __post_init__(self) -> None:
-        if not 0.2 <= self.box <= 0.9:
-            raise ValueError("box runs from 0.2 to 0.9")
+        if not (0.2 <= self.box <= 1 and 2 <= self.cells <= ROWS):
+            raise ValueError(f"box runs from 0.2 to 1, and cells from 2 to {ROWS}")
 
     @property
-    def sizes(self) -> dict[str, int]:
-        return {
-            "colour": int(np.prod(BINS)) + 1,
-            "shape": SHAPE_CELLS**2 * 3,
-            "box": SHAPE_CELLS**2 * 3,
-        }
+    def ports(self) -> dict[str, int]:
+        shape = SHAPE_CELLS**2 * 3
+        return {"box": self.cells**2 * 3, "shape": shape, "colour": int(np.prod(BINS)) + 1}
 
-    def see(self, rgb: Image) -> dict[str, Layer]:
+    def boxed(self, rgb: Image, share: float | None = None) -> Image:
+        """The part of a picture that is in the box."""
+        side = max(round((share or self.box) * min(rgb.shape[:2])), 1)
+        top, left = ((length - side) // 2 for length in rgb.shape[:2])
+        return rgb[top : top + side, left : left + side]
+
+    def framed(self, rgb: Image) -> Image:
+        """A picture whose box holds the whole middle square of this one."""
+        square = self.boxed(rgb, 1)
+        rim = round(len(square) * (1 / self.box - 1) / 2)
+        return np.pad(square, ((rim, rim), (rim, rim), (0, 0)), "edge")
+
+    def encode(self, rgb: Image) -> dict[str, Layer]:
         scale = ROWS / min(rgb.shape[:2])
         small = np.asarray(cv2.resize(rgb, None, None, scale, scale, cv2.INTER_AREA), np.uint8)
-        side = round(self.box * ROWS)
+        side = round(min(self.box, 0.9) * ROWS)  # the rest is ground
         top, left = ((length - side) // 2 for length in small.shape[:2])
         box = slice(top, top + side), slice(left, left + side)
 
@@ -61,12 +71,12 @@ class Fovea:
         return {
             "colour": np.sqrt(np.append(colours, empty), dtype=np.float32),
             "shape": _centred(small[box], figure).ravel(),
-            "box": _pooled(small[box] / np.float32(255) + PEDESTAL).ravel(),
+            "box": _pooled(self.boxed(small) / np.float32(255) + PEDESTAL, self.cells).ravel(),
         }
 
     def picture(self, vector: Layer) -> Image:
         """What a `shape` or `box` vector looks like, such as a neuron's memory."""
-        cells = vector.reshape(SHAPE_CELLS, SHAPE_CELLS, 3)
+        cells = vector.reshape(-1, round((len(vector) / 3) ** 0.5), 3)
         return np.asarray(255 * np.clip(cells - PEDESTAL, 0, 1), np.uint8)
 
 
@@ -105,7 +115,5 @@ def _centred(rgb: Image, figure: Layer) -> Layer:
     return _pooled(cv2.warpAffine(cutout, np.c_[zoom * np.eye(2), shift], (side, side)))
 
 
-def _pooled(picture: NDArray[Any]) -> Layer:
-    return np.asarray(
-        cv2.resize(picture, (SHAPE_CELLS,) * 2, interpolation=cv2.INTER_AREA), np.float32
-    )
+def _pooled(picture: NDArray[Any], cells: int = SHAPE_CELLS) -> Layer:
+    return np.asarray(cv2.resize(picture, (cells, cells), interpolation=cv2.INTER_AREA), np.float32)

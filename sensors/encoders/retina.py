@@ -44,7 +44,7 @@ class Retina:
     def size(self) -> int:
         return self.height * self.width * 3
 
-    def see(self, rgb: Image) -> NDArray[np.float32]:
+    def encode(self, rgb: Image) -> NDArray[np.float32]:
         """Each cell's green − red, green − blue and luminance. A blank picture gives zeros."""
         if rgb.ndim != 3 or rgb.shape[2] != 3 or not rgb.size or rgb.dtype != np.uint8:
             raise ValueError(

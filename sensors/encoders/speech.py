@@ -44,6 +44,18 @@ class DelayLine:
         if not (1 <= self.taps <= 64 and 1 <= self.stride <= 16 and 0 < self.range_db <= 120):
             raise ValueError("a delay line has 1 to 64 taps, a stride of 1 to 16, and up to 120 dB")
 
+    def pattern(self, power: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From the power above the room's noise, as (taps, bands), newest first.
+
+        It keeps what changes, which tells words apart. It plays down loudness, and what is steady
+        or broad, which tell microphones and speakers apart.
+        """
+        power = (power * np.logspace(0, TILT_DB / 10, power.shape[1])).astype(np.float32)
+        cells = _across(np.log10(power / (power.max() + 1e-20) + 10 ** (-self.range_db / 10)), 1)
+        cells -= cells.mean()
+        cells -= STEADY * cells.mean(axis=0)
+        return np.ravel(cells - BROAD * _across(cells, 5))
+
     def picture(self, pattern: NDArray[np.float32]) -> Image:
         """What a pattern looks like: time runs to the right, and pitch upward."""
         cells = pattern.reshape(self.taps, -1).T[::-1, ::-1]
@@ -91,20 +103,11 @@ class Utterances:
         return Phase.END if spoken and clear else Phase.SILENCE
 
     def pattern(self) -> NDArray[np.float32]:
-        """The delay line, newest tap first.
-
-        It keeps what changes, which tells words apart. It plays down loudness, the room's
-        noise, and what is steady or broad, which tell microphones and speakers apart.
-        """
+        """The delay line, newest tap first."""
         line, bands = self._line, len(self._clean[-1])
         power = np.zeros((line.taps * line.stride, bands), np.float32)
         power[: len(self._clean)] = list(reversed(self._clean))
-        power = power.reshape(line.taps, line.stride, bands).mean(axis=1)
-        power *= np.logspace(0, TILT_DB / 10, bands)
-        cells = _across(np.log10(power / (power.max() + 1e-20) + 10 ** (-line.range_db / 10)), 1)
-        cells -= cells.mean()
-        cells -= STEADY * cells.mean(axis=0)
-        return np.ravel(cells - BROAD * _across(cells, 5))
+        return line.pattern(power.reshape(line.taps, line.stride, bands).mean(axis=1))
 
 
 def _across(cells: NDArray[np.float32], bands: int) -> NDArray[np.float32]:

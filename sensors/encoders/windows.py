@@ -48,7 +48,7 @@ class Windows:
     def size(self) -> int:
         return PLACES * (SPAN * SPAN * len(HUES) + 1)
 
-    def see(self, rgb: Image) -> NDArray[np.float32]:
+    def encode(self, rgb: Image) -> NDArray[np.float32]:
         """Every window, one after another."""
         across, down = COLUMNS * CELLS, ROWS * CELLS
         small = cv2.resize(rgb, (across * FINE, down * FINE), interpolation=cv2.INTER_AREA)

@@ -1,48 +1,47 @@
-"""Sound files, and folders of them with one folder a word."""
+"""Sound files, voice memos included."""
 
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
+import av
 import numpy as np
 import soundfile
 import soxr
 
 from ..senses import SOUND_HZ, Sound, SourceError
+from .media import opened
 
-SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au", ".caf"}
-UNREADABLE_SUFFIXES = {".m4a", ".aac", ".wma", ".amr", ".webm", ".3gp"}  # counted, not ignored
+PLAIN = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au"}
+MEMOS = {".m4a", ".aac", ".wma", ".amr", ".caf", ".weba"}
 MAX_CLIP_S = 600
-LEAD_S, TAIL_S = 0.12, 0.3
-
-
-class Clip(NamedTuple):
-    path: Path
-    word: str
-
-
-def clips(folder: Path) -> list[Clip]:
-    """Every sound file under FOLDER/WORD/. Hidden files, such as macOS's `._` ones, are not."""
-    return [
-        Clip(path, unicodedata.normalize("NFC", parts[0]).strip())
-        for path in sorted(folder.glob("*/**/*"))
-        if path.suffix.lower() in SUFFIXES | UNREADABLE_SUFFIXES
-        and (parts := path.relative_to(folder).parts)
-        and not any(part.startswith((".", "__MACOSX")) for part in parts)
-    ]
+LEAD_S, TAIL_S = 0.12, 0.4
 
 
 def blocks(path: Path) -> Iterator[Sound]:
     """A file of any common rate, depth and channel count, a piece at a time."""
+    resampler = None
     try:
-        with soundfile.SoundFile(path) as file:
-            resampler = soxr.ResampleStream(file.samplerate, SOUND_HZ, 1)
-            for block in file.blocks(2**14, dtype="float32", always_2d=True):
-                yield resampler.resample_chunk(mono(block))
-            yield resampler.resample_chunk(np.zeros(0, np.float32), last=True)
-    except soundfile.SoundFileError as error:
-        raise SourceError(f"{path}: not sound that can be read. Save it as WAV or FLAC") from error
+        for hz, block in (_plain if path.suffix.lower() in PLAIN else _memo)(path):
+            resampler = resampler or soxr.ResampleStream(hz, SOUND_HZ, 1)
+            yield resampler.resample_chunk(mono(block))
+    except (soundfile.SoundFileError, av.FFmpegError, IndexError, OSError) as error:
+        raise SourceError(f"{path}: not sound that can be read. Save it as WAV or M4A") from error
+    end = np.zeros(0, np.float32)
+    yield resampler.resample_chunk(end, last=True) if resampler else end
+
+
+def _plain(path: Path) -> Iterator[tuple[int, Sound]]:
+    with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
+        for block in file.blocks(2**14, dtype="float32", always_2d=True):
+            yield file.samplerate, block
+
+
+def _memo(path: Path) -> Iterator[tuple[int, Sound]]:
+    as_floats = av.AudioResampler("fltp")
+    with opened(path) as file:
+        for frame in file.decode(audio=0):
+            for block in as_floats.resample(frame):
+                yield block.sample_rate, np.asarray(block.to_ndarray().T, np.float32)
 
 
 def mono(channels: Sound) -> Sound:

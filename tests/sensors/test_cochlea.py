@@ -2,12 +2,12 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toddle.sensors.encoders.cochlea import Cochlea, Ear
+from toddle.sensors.encoders.cochlea import Cochlea, HairCells
 from toddle.sensors.senses import SOUND_HZ
 
 
 def levels(*blocks):
-    ear = Ear(Cochlea())
+    ear = HairCells(Cochlea())
     return np.array([frame for block in blocks for frame in ear.hear(block.astype(np.float32))])
 
 

@@ -7,7 +7,7 @@ from toddle.sensors.encoders.contours import Contours
 
 
 def match(eye, one, other):
-    a, b = eye.see(one), eye.see(other)
+    a, b = eye.encode(one), eye.encode(other)
     return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
 
 
@@ -25,4 +25,4 @@ def test_the_size_of_the_picture_matters_little(size):
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (96, 160, 3), (481, 643, 3)])
 def test_a_blank_picture_gives_zeros(shape):
-    assert Contours(2, 3).see(np.full(shape, 77, np.uint8)).tolist() == [0] * 24
+    assert Contours(2, 3).encode(np.full(shape, 77, np.uint8)).tolist() == [0] * 24

@@ -80,7 +80,7 @@ def grow(network: Network, area: str, weights: NDArray[np.float32]) -> None:
         "rows": np.arange(len(weights)),
         "count": np.array(len(weights)),
     }
-    network.apply(patch | {prefix + name: it for name, it in own.items()} | {"age": whole["age"]})
+    network.apply([patch | {prefix + name: it for name, it in own.items()}])
 
 
 def median(values: Sequence[float] | NDArray[np.float64]) -> Estimate:

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from .... import config
-from ....config import Driving
+from ....config import Skill
 from ....dn_core.genome import Vector
 from ....effectors.drive import Drive
 from ....effectors.guidance import Guidance
@@ -23,17 +23,18 @@ LESSON_TICKS = 1_200
 
 
 @cache
-def tub_skill() -> Driving:
-    skill = config.load("tub").tub
-    assert skill
-    return skill
+def tub_skill() -> Skill:
+    return config.load("tub").skills["tub"]
 
 
 def tub_fields(picture: Image) -> dict[str, Vector]:
     """What the tub preset's main area reads, in the order that it keeps its weights."""
     skill = tub_skill()
-    ports = sorted(skill.y["tub"].reads)
-    return {port: skill.eyes[port.removeprefix("tub_")].see(picture) for port in ports}
+    assert skill.contours and skill.retina
+    return {
+        "tub_contours": skill.contours.encode(picture),
+        "tub_view": skill.retina.encode(picture),
+    }
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def run(bench: Bench) -> Iterator[Row]:
     def note(tick: Tick) -> None:
         """A fixed piece of work is timed after each tick, since a machine's own speed drifts."""
         ended[tick.number], memory[tick.number] = time.thread_time(), process.memory_info().rss
-        retina.see(bench.frames[0])
+        retina.encode(bench.frames[0])
         began[tick.number] = time.thread_time()
 
     with kept_brain(CAPACITY, bench.folder) as brain:

@@ -29,7 +29,7 @@ def run(bench: Bench) -> Iterator[Row]:
             grow(brain.network, "tub", weights[:count])
         brain.become(brain)  # so that it is next written whole
         brain.begin_lesson("bench")
-        brain.ask_for_checkpoint()
+        brain.rewrite()
         files, clock = set(), RealClock(1 / HZ)
         taught = lesson(bench.frames[half:], ticks)
         loop.run(agent, taught, taught, clock, [lambda _: files.add(brain.path.stat().st_mtime_ns)])

@@ -27,8 +27,8 @@ def run(bench: Bench) -> Iterator[Row]:
         "RGB": lambda rgb: (
             cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255)
         ),
-        "colour-opponent": Retina(luminance=0.15).see,
-        "edges": Retina(dark=80, luminance=0.3, surround=1.2, saturation=1).see,
+        "colour-opponent": Retina(luminance=0.15).encode,
+        "edges": Retina(dark=80, luminance=0.3, surround=1.2, saturation=1).encode,
     }
     sizes = (500,) if bench.quick else (10_000, 100_000)
     cut = len(bench.frames) * 20 // 23

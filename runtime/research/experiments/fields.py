@@ -52,15 +52,11 @@ def foresight(seed: int, routes: int, config: str | None) -> Result:
         who: np.sqrt(((guess - came) ** 2).mean(axis=(0, 2))).tolist()
         for who, guess in guesses.items()
     }
-    assert brain.config.campus
+    gist = brain.config.skills["campus"].gist
+    assert gist
     rows = [[seen[starts[5]], *row] for row in (came[5], dreams[5])]
     sheet = [
-        [
-            np.pad(
-                brain.config.campus.gist.picture(it), ((1, 0), (1, 0), (0, 0)), constant_values=255
-            )
-            for it in row
-        ]
+        [np.pad(gist.picture(it), ((1, 0), (1, 0), (0, 0)), constant_values=255) for it in row]
         for row in rows
     ]
     return {"errors": errors, "sheet": np.vstack([np.hstack(row) for row in sheet]).tolist()}

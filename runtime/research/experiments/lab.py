@@ -12,8 +12,8 @@ import joblib
 from threadpoolctl import threadpool_limits
 
 from ....config import ConfigError
-from ....config.loading import FOLDER
-from ....dn_core.store import replacing
+from ....config.files import FOLDER
+from ....dn_core.files import replacing
 from .findings import Progress
 
 Result = dict[str, Any]  # plain JSON

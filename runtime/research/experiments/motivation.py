@@ -57,7 +57,7 @@ def roam(seed: int, where: str, motivated: bool, seconds: int, config: str | Non
                 "sweet": SWEET * (choices[-1] == STRAIGHT),
             }
             felt = feelings if motivated and in_yard else {}
-            out = network.step({"eye": RETINA.see(roamer.view)}, reflex, learn=True, **felt)
+            out = network.step({"eye": RETINA.encode(roamer.view)}, reflex, learn=True, **felt)
             choices.append(int(out.z["act"].argmax()))
             roamer.act(choices[-1])
             reflex = {}

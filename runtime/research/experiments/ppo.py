@@ -18,7 +18,7 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import DummyVecEnv
 from torch import Tensor, nn
 
-from ....dn_core.store import replacing
+from ....dn_core.files import replacing
 from ....sim.tasks.room import GLYPHS, MAP_SHAPE, Glyphs, Room, Setting
 
 EMBEDDING, FILTERS, HIDDEN, MEMORY = 64, (16, 16, 16, 16, 8), 256, 512

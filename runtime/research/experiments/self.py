@@ -43,7 +43,7 @@ def life(seed: int, feels: bool, scenarios: int, config: str | None) -> Result:
             for _ in range(STEPS):
                 hunger = body.hunger(senses := roamer.sense())
                 x = {
-                    "eye": RETINA.see(roamer.view),
+                    "eye": RETINA.encode(roamer.view),
                     "body": body.feel(senses, (*STEERINGS, 0)[choice]),
                 }
                 pain = bool(senses.bump) + SWEET * hunger * (choice != REST)

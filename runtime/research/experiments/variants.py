@@ -1,6 +1,5 @@
 """A researcher's changes to an experiment's genome and rules, from `--config FILE`."""
 
-import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -8,9 +7,10 @@ from typing import Any
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ....config import ConfigError
-from ....config.loading import explained, read_toml
+from ....config.errors import explained
+from ....config.files import read_toml
+from ....config.plugins import imported, look_in
 from ....dn_core import Genome, Network, Rules
-from ...plugins import imported
 
 
 class Variant(BaseModel, extra="forbid"):
@@ -26,8 +26,7 @@ def newborn(genome: Genome, config: str | None, *, strict: bool = True) -> Netwo
     """
     if config is None:
         return Network(genome)
-    if (folder := str(Path(config).resolve().parent)) not in sys.path:
-        sys.path.append(folder)
+    look_in(Path(config).parent)
     parts: dict[str, dict[str, Any]] = {"y": dict(genome.y), "z": dict(genome.z)}
     rules: dict[str, Rules] = {}
     try:

@@ -72,13 +72,13 @@ def _by_area(starts: Mapping[str, int], columns: Array) -> Iterator[tuple[str, A
 def _rewire(network: Network, area: str, neurons: Array, donors: Array | None) -> None:
     """Each takes its donor's incoming synapses, and so fires in its stead, or else loses all."""
     whole, prefix = network.whole(), f"y/{area}/"
-    patch = {"age": whole["age"], f"{prefix}count": whole[f"{prefix}count"]}
+    patch = {f"{prefix}count": whole[f"{prefix}count"]}
     for name, column in whole.items():
-        if name.startswith(prefix) and name not in patch:
+        if name.startswith(prefix) and name not in patch and "/replaced/" not in name:
             incoming = name.removeprefix(prefix).startswith(
                 ("weights", "lateral", "window", "deviation")
             )
             patch[name] = column[donors if incoming and donors is not None else neurons]
             if donors is None and name.endswith("weights"):
                 patch[name][:] = 0
-    network.apply(patch)
+    network.apply([patch])

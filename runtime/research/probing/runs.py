@@ -10,7 +10,6 @@ import zmq
 from scipy import sparse
 
 from .... import config
-from ....config import Driving
 from ....sensors.encoders import body
 from ....sensors.encoders.retina import Retina
 from ....sensors.maps.route import Direction
@@ -35,15 +34,16 @@ class Glimpse(NamedTuple):
 
 def recorded(recording: Recording) -> Iterator[Glimpse]:
     skills = config.parse(recording.header.config, str(recording.path)).skills.values()
-    eyes = next((it.eyes for it in skills if isinstance(it, Driving)), {"view": Retina()})
-    eyes.pop("gist", None)  # a smaller copy of the view
+    eyes: list[Any] = next(
+        ([*filter(None, (it.retina, it.contours))] for it in skills if it.retina), [Retina()]
+    )
     steering = 0.0
     for tick in recording.ticks():
         senses, told = tick.senses, tick.guidance
         inputs = (
             []
             if senses.camera is None
-            else [*(eye.see(senses.camera) for eye in eyes.values()), body.feel(senses, steering)]
+            else [*(eye.encode(senses.camera) for eye in eyes), body.feel(senses, steering)]
         )
         steering = told.drive.steering if told.drive else float(tick.predicted.get("steering", 0))
         firing = {name: (area["winners"], area["firing"]) for name, area in tick.areas.items()}

@@ -11,7 +11,7 @@ from ....sensors.maps.route import Direction
 from ....sensors.senses import Image
 from ...agent import Tick
 from ...brain import Brain
-from ...recall import recall
+from ...recall import Recall
 
 SECONDS, EVERY, FRAME_MS = 90, 2, 70  # about three times as fast as life
 SIZE = (880, 360)
@@ -83,7 +83,7 @@ class Film:
         draw.text((424, 10), "The memories that won", FAINT, font)
         steering = [memory for memory in tick.thoughts["campus"].because if memory.area == "campus"]
         for place, memory in enumerate(steering[:4]):
-            recalled = recall(self._brain, "campus", memory)
+            recalled = Recall(self._brain)(memory)
             left, top = 424 + 228 * (place % 2), 34 + 162 * (place // 2)
             paste(recalled.picture(), (left, top), (212, 126))
             draw.rectangle((left, top + 127, left + 212 * memory.share, top + 130), ACCENT)

@@ -1,0 +1,1 @@
+"""Frozen public encoders, run by ONNX Runtime from their publishers' own weights."""
