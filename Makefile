@@ -28,5 +28,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.tools: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[sim,paper,bench,dev]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[sim,paper,racing,bench,dev]'
 	touch $@ .venv/.product

@@ -14,7 +14,8 @@ def imported(path: str, where: str = "") -> Any:
         return pkgutil.resolve_name(path)
     except Exception as error:  # a module's own code may raise anything
         raise ConfigError(
-            f'{where}{path} cannot be imported ({type(error).__name__}: {error}). Give "module:name"'
+            f"{where}{path} cannot be imported ({type(error).__name__}: {error}). "
+            'Give "module:name"'
         ) from error
 
 

@@ -62,6 +62,7 @@ class Skill:
     doubt: dict[str, float] = field(default_factory=dict)
     sure_above: float = 0.0  # below this match, it names nothing
     order_above: dict[Order, float] = field(default_factory=dict)  # in its place, for commands
+    stop_area: str = ""  # the one area that names the word to stop, and no other word
     same_above: float = 0.97  # a memory that matches this well is of the very same scene
     commands: dict[str, Order] = field(default_factory=dict)
     decoders: tuple[Part, ...] = ()
@@ -89,6 +90,8 @@ class Skill:
                 raise ValueError("hearing needs a cochlea and a line, and a skill of its own")
             self._need("word", continuous=False)
             self._need("stage", continuous=True)
+        if self.stop_area and self.stop_area not in self.y:
+            raise ValueError(f"stop_area must be one of {list(self.y)}")
         if self.windows:
             for zone in ATTENTION:
                 self._need(zone, continuous=zone in Dodge._fields)

@@ -28,8 +28,8 @@ class Backlog(Generic[Result]):
     def add(self, job: Callable[[], Result], *, now: bool) -> None:
         """A job that is wanted `now` is done on this thread."""
         if now:
-            self._jobs.append(done := Future[Result]())
-            done.set_result(job())
+            (done := Future[Result]()).set_result(job())
+            self._jobs.append(done)
         else:
             self._jobs.append(self._thread.submit(job))
 

@@ -12,8 +12,9 @@ from ...sensors.encoders.takes import Take, is_spoken, takes
 from ...sensors.senses import Sound
 
 LATE_PRESS = 15  # frames before the teaching began, in which a word may have begun
-EVERY, PAUSE, KEPT = 10, 20, 300  # frames: how often it looks, what ends a take, and its memory
-FAINTER_DB = 15.0  # a take this much fainter than the loudest is somebody else's, or a mutter
+EVERY, KEPT = 10, 400  # frames: how often it looks for takes, and how far back
+PAUSE = 60  # frames that a take waits, since a louder one may show that it was only a breath
+FAINTER_DB = 12.0  # a take this much fainter than the loudest is somebody else's, or a mutter
 
 
 class Said(NamedTuple):

@@ -1,5 +1,6 @@
 """Hearing: spots words in a stream, and finds the word in what a teacher says."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...config import Skill
+from ...config.skills import Order
 from ...dn_core import Output
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders.cochlea import FRAME, HairCells
-from ...sensors.encoders.ear import HOP, LAGS, LENGTHS, STRETCHES, WINDOW, Stretch, Window
+from ...sensors.encoders.ear import HOP, LENGTHS, STRETCHES, WINDOW, Stretch, Window
 from ...sensors.encoders.speech import Phase
 from ...sensors.encoders.takes import variants
 from ...sensors.senses import Senses, Sound
@@ -22,7 +24,7 @@ from .learner import Learner, OpenLesson, Ports
 from .routine import Routine
 from .tick import Answer, Thought, memories
 
-PATIENCE = 2 * HOP  # frames that a word waits for a better match, unless it is the word to stop
+PATIENCE = 3 * HOP  # frames that a word waits for a better match. The `stop_area` does not wait
 BEHIND = 3  # windows. An encoder that is further behind than this skips some
 FAINT = 1e-4  # of full scale
 INSISTENT_TAKES = 2
@@ -43,8 +45,9 @@ class Taught(NamedTuple):
 
 class Candidate(NamedTuple):
     match: float
-    start: int  # frames
-    stop: int
+    clears: bool  # whether that is good enough to name its word
+    stop: int  # the frame at which it ends
+    area: str
     x: Ports
     out: Output
     answer: Answer | None
@@ -142,22 +145,15 @@ class Spotter(Routine):
 
     def _listen(self, heard: Heard) -> Thought:
         """The stretch that best matches a word is named, once no later one has matched better."""
-        tried = []
-        for (length, lag), x in zip(STRETCHES, heard.x, strict=False):
-            if (stop := heard.frame - lag) - length / 2 > self._taken:
-                self._learner.impose({"word": Phase.FREE, "stage": length})
-                out = self._learner.step(x, {}, self._skill.y)
-                match = max(out.match[area] for area in self._areas)
-                answer = self._learner.codec.answer("word", out.response["word"])
-                tried.append(Candidate(match, stop - length, stop, x, out, answer))
-        words = [it for it in tried if it.answer and it.match >= self._bar(it.answer)]
-        for word in words:
-            if not self._best or word.match > self._best.match:
-                self._best = word
-        best = self._best
-        if best and (
-            self._order(best.answer) == "stop" or heard.frame - best.stop >= PATIENCE + LAGS[0]
-        ):
+        tried = [
+            candidate
+            for (length, lag), x in zip(STRETCHES, heard.x, strict=False)
+            if heard.frame - lag - length / 2 > self._taken
+            for candidate in self._try(x, length, heard.frame - lag)
+        ]
+        words = [it for it in (self._best, *tried) if it and it.clears]
+        best = self._best = max(words, key=lambda it: it.match, default=None)
+        if best and (best.area == self._skill.stop_area or heard.frame - best.stop >= PATIENCE):
             self._name_word(best)
         if not tried:
             return Thought(state="silence")
@@ -166,20 +162,34 @@ class Spotter(Routine):
         self._learner.impose({"word": Phase.FREE if under_way else Phase.SILENCE})
         return Thought(nearest.x, nearest.out, state="free" if under_way else "silence")
 
+    def _try(self, x: Ports, length: int, stop: int) -> Iterator[Candidate]:
+        """What each area makes of one stretch. The `stop_area` can name only the word to stop."""
+        learner, skill = self._learner, self._skill
+        learner.impose({"word": Phase.FREE, "stage": length})
+        out = learner.step(x, {}, skill.y)
+        for area in self._areas:
+            votes = out.firing[area] @ learner.brain.network.links(area, "word")[out.winners[area]]
+            order = self._order(answer := learner.codec.answer("word", votes))
+            bar = (
+                skill.sure_above
+                if order is None
+                else skill.order_above.get(order, skill.sure_above)
+            )
+            if skill.stop_area and (order == "stop") != (area == skill.stop_area):
+                bar = math.inf
+            clears = answer is not None and out.match[area] >= bar
+            yield Candidate(out.match[area], clears, stop, area, x, out, answer)
+
     def _name_word(self, best: Candidate) -> None:
         assert best.answer
         self._best, self._taken = None, best.stop
-        because, answers = memories(best.out, self._areas), {"word": best.answer}
+        because, answers = memories(best.out, [best.area]), {"word": best.answer}
         events = () if best.answer.value == NOTHING else self.zones
         thought = Thought(best.x, best.out, answers, because, 1 - best.match, "word", events=events)
         self._words.insert(0 if self._order(best.answer) == "stop" else len(self._words), thought)
 
-    def _order(self, answer: Answer | None) -> str | None:
+    def _order(self, answer: Answer | None) -> Order | None:
         return self._orders.get(str(answer.value).casefold()) if answer else None
-
-    def _bar(self, answer: Answer) -> float:
-        bars = {str(order): bar for order, bar in self._skill.order_above.items()}
-        return bars.get(self._order(answer) or "", self._skill.sure_above)
 
     # Being taught
 

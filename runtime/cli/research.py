@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..research.bench import PARTS
+from ..research.bench import NEED_DATA, NEED_TUBS, PARTS
 from ..research.experiments import NAMES
 from .options import Json
 
@@ -90,12 +90,15 @@ def bench(
         list[Path] | None,
         Argument(metavar="[TUB]...", help="Real driving logs. With none, frames are simulated."),
     ] = None,
+    data: Annotated[
+        Path | None, Option(metavar="DIR", help="The public pictures and speech: see the docs.")
+    ] = None,
     only: Annotated[list[Part] | None, Option(help="One part. Give it again for more.")] = None,
     quick: Quick = False,
     out: Out = Path("out"),
     as_json: Json = False,
 ) -> None:
-    """Time Toddle beside its peers, on one thread. All parts together take about an hour."""
+    """Time Toddle beside its peers, on one thread. All parts together take about two hours."""
     from importlib import import_module
 
     from threadpoolctl import threadpool_limits
@@ -109,18 +112,18 @@ def bench(
     with session(as_json, interruptible=True) as run:
         for path in tubs or ():
             Tub(path)
-        if "learners" in (only or ()) and not tubs:
-            raise ConfigError("--only learners compares them on real logs. Give a tub")
+        if not tubs and (asked := {*NEED_TUBS} & {*(only or ())}):
+            raise ConfigError(f"--only {asked.pop()} works on real logs. Give a tub")
+        lacking = [*(() if tubs else NEED_TUBS), *(() if data else NEED_DATA)]
+        names = [*map(str, only or ())] or [name for name in PARTS if name not in lacking]
         try:
-            parts = [
-                import_module(f"..research.bench.{name}", __package__) for name in only or PARTS
-            ]
+            parts = [import_module(f"..research.bench.{name}", __package__) for name in names]
         except ImportError as error:
             raise ConfigError(
                 f"the peers need {error.name}. Get them with `pip install '.[bench]'` in a checkout"
             ) from error
         with threadpool_limits(1):
-            shared = Bench(tubs or (), out, quick, run.track)
+            shared = Bench(tubs or (), out, quick, run.track, data)
             rows = [row for part in parts for row in part.run(shared)]
-        plot = [f"The plot is {out / 'bench-campus.png'}."] * ("campus" in (only or PARTS))
+        plot = [f"The plot is {out / 'bench-campus.png'}."] if "campus" in names else []
         run.report({"rows": [row.as_json() for row in rows]}, *table(rows), *plot)

@@ -113,7 +113,7 @@ class Inbox:
             return _failure("the loop is not answering, so nothing was done")
 
     def serve(self) -> None:
-        """Carry out what is waiting. A tick has room for one edit, and after that only for stops."""
+        """Carry out what is waiting. A tick has room for one edit, and then only for stops."""
         for _ in range(len(self._waiting)):
             if isinstance(self._serve_one(), Edit):
                 for command, by_console, _ in list(self._waiting):

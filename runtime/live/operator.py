@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 IDLE_S = 3.0  # after which control is free for another teacher
 SAME_LESSON_S = 1.0  # a shorter break, as between two taps of a key, does not end a lesson
 REPEAT_S = 10.0  # the same warning is not given again sooner
-FROZEN = "learning is paused. Resume it first, which for a script is `thaw`"
+FROZEN = "learning is frozen. Switch it on again first"
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,8 @@ class Operator:
         if wheel:
             if lacking := [name for name, it in actions.items() if it.span and name not in wheel]:
                 raise Refusal(f"to drive, give {' and '.join(lacking)} too")
-            if is_moving(limited(wheel, actions, 1), actions):  # braking never starts a robot
+            motors = any(it.span and it.capped for it in actions.values())
+            if not motors or is_moving(limited(wheel, actions, 1), actions):  # braking starts nothing
                 fresh, self._hand_until = now > self._hand_until, now + HOLD_S
                 self._brake.take_wheel(fresh=fresh)
         elif self.frozen:

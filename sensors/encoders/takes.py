@@ -4,17 +4,19 @@ import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..senses import SOUND_HZ, Sound
 from .cochlea import FRAME
 
-GAP = 9  # frames of quiet that can lie inside a word, as before the t of "left"
+GAP = 11  # frames of quiet that can lie inside a word, as before the t of "left"
 SHORTEST, LONGEST = 5, 90  # frames
 SILENT_DB, RISE_DB, CLEAR_DB = -95.0, 6.0, 9.0  # of full scale, and above the room's noise
 TAIL_DB = 25.0  # this far below a take's peak is its echo or a breath
-VOICED, VOICED_FRAMES = 0.4, 2  # how periodic a vowel is, and for how long
+VOICED, VOICED_FRAMES = 0.17, 3  # how periodic a vowel is, and for how long
 PITCH_LAGS = slice(SOUND_HZ // 500, SOUND_HZ // 65)
 NOISE_DB, ECHO_S = -10.0, 0.6
 
@@ -48,13 +50,15 @@ def is_spoken(sound: Sound, take: Take) -> bool:
     """Whether it is as long as a word and has a vowel, which a breath or a key's click lacks."""
     if not SHORTEST <= take.stop - take.start <= LONGEST:
         return False
-    word = sound[take.start * FRAME : take.stop * FRAME]
-    pairs = np.lib.stride_tricks.sliding_window_view(np.diff(word), 2 * FRAME)[::FRAME]
-    power = abs(np.fft.rfft(pairs - pairs.mean(axis=1, keepdims=True), 4 * FRAME)) ** 2
+    pairs = sliding_window_view(sound[take.start * FRAME : take.stop * FRAME], 2 * FRAME)
+    spectra = abs(np.fft.rfft(pairs[:: FRAME // 2] * np.hanning(2 * FRAME), 4 * FRAME))
+    # With its spectrum flattened, a rumble no longer repeats itself, and a voice still does.
+    ripple = spectra / (cv2.blur(spectra, (31, 1), borderType=cv2.BORDER_REFLECT) + 1e-9) - 1
     hz = np.fft.rfftfreq(4 * FRAME, 1 / SOUND_HZ)
-    likeness = np.fft.irfft(power * ((hz > 80) & (hz < 1_500)))
-    periodic = likeness[:, PITCH_LAGS].max(axis=1) > VOICED * likeness[:, 0] + 1e-12
-    return bool(periodic.sum() >= VOICED_FRAMES)
+    low = (hz > 80) & (hz < 1_500)
+    repeats = np.fft.irfft(ripple * low)[:, PITCH_LAGS] / np.fft.irfft(low)[0]
+    held = cv2.blur(cv2.dilate(repeats, np.ones((1, 3))), (1, VOICED_FRAMES))
+    return bool(held.max() > VOICED)
 
 
 def variants(sound: Sound, word: slice) -> Iterator[Sound]:

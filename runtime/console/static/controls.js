@@ -1,45 +1,90 @@
-// Keys, the on-screen pad and a gamepad.
+// Keys, the on-screen pad, the picture and a gamepad.
 
-import { $, holdable, placeAt } from "./page.js";
-import { dropEverything, hands, send } from "./teacher.js";
+import { undo } from "./lessons.js";
+import { $, COLUMNS, ROWS, holdable, placeAt } from "./page.js";
+import { confirmDone, dropEverything, hands, isDriving, latest, send, steered } from "./teacher.js";
 
 const WAYS = {
   ArrowUp: "ahead", KeyW: "ahead", ArrowLeft: "left", KeyA: "left", ArrowRight: "right", KeyD: "right",
   ArrowDown: "brake", KeyS: "brake", KeyX: "back",
 };
 const BUTTONS = { KeyG: "#go", KeyU: "#undo", KeyF: "#freeze", KeyR: "#reward", KeyP: "#punish" };
+const STEPS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
 const DEAD_ZONE = 0.15;
+const ALONE_MS = 300; // a letter or a digit is a shortcut only if no other follows this soon
+const TYPING_MS = 1000;
 
-const canDrive = () => !$("#stop").hidden;
-const choices = () => [...document.querySelectorAll(".choice")];
+const canDrive = () => Boolean(latest.state?.motors && steered(latest.state.actions).length);
+const isMoving = () => Boolean(latest.state?.motors && latest.state.driver);
+const choices = () => [...document.querySelectorAll(".choice")].filter((choice) => choice.offsetParent);
 const press = (button, type) => button?.dispatchEvent(new KeyboardEvent(type, { key: "Enter" }));
-const numbered = (event) => choices()[/^(?:Digit|Numpad)([1-9])$/.exec(event.code)?.[1] - 1];
+const numbered = (code) => choices().find((choice) => $("kbd", choice).textContent === /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1]);
+
+const down = new Set();
+let pending = null; // the timer of a shortcut that may yet turn out to be typing
+let typingUntil = 0;
 
 function stop() {
   dropEverything();
   send({ do: "stop" });
 }
 
-function keyDown(event) {
-  if (event.key === "Escape") return stop();
-  const typing = event.target.matches("input") && event.code !== "ArrowDown"; // the brake always works
-  if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  const way = canDrive() && WAYS[event.code];
-  if (way) event.preventDefault();
-  if (event.repeat) return;
-  if (way) hands.ways.add(way);
-  else if (BUTTONS[event.code]) $(BUTTONS[event.code]).click();
-  else press(numbered(event), "keydown");
+function act(code) {
+  if (BUTTONS[code]) $(BUTTONS[code]).click();
+  else if (numbered(code)) for (const type of down.has(code) ? ["keydown"] : ["keydown", "keyup"]) press(numbered(code), type);
+  else if (WAYS[code] && down.has(code) && canDrive()) hands.ways.add(WAYS[code]);
 }
 
-function keyUp(event) {
-  hands.ways.delete(WAYS[event.code]);
-  press(numbered(event), "keyup");
+/** Someone who types a name with the focus in the wrong place must not set off a shortcut. */
+function character({ code }) {
+  const steering = WAYS[code] && [...down].every((key) => WAYS[key]);
+  if (steering && isDriving()) return act(code);
+  const known = BUTTONS[code] || WAYS[code] || numbered(code);
+  const typing = !known || performance.now() < typingUntil || (pending && !(steering && down.size > 1));
+  clearTimeout(pending);
+  pending = null;
+  if (typing) typingUntil = performance.now() + TYPING_MS;
+  else {
+    pending = setTimeout(() => {
+      pending = null;
+      for (const key of steering ? down : [code]) act(key);
+    }, ALONE_MS);
+  }
+}
+
+function keyDown(event) {
+  const { code, key, target } = event;
+  if (key === "Escape") return latest.state?.motors && stop();
+  if (code === "ArrowDown" && !isDriving() && target !== $("#camera")) return isMoving() && !event.repeat && stop();
+  if (target.matches("input, dialog *") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target === $("#camera") && target.matches(":focus-visible") && !isDriving() && point(event)) return event.preventDefault();
+  const arrow = code.startsWith("Arrow") && canDrive();
+  if (arrow) event.preventDefault();
+  if (event.repeat) return;
+  down.add(code);
+  if (arrow) act(code);
+  else if (key.length === 1 && key !== " ") character(event);
+}
+
+function keyUp({ code }) {
+  down.delete(code);
+  hands.ways.delete(WAYS[code]);
+  press(numbered(code), "keyup");
+}
+
+/** With the picture in focus, the arrows move where it looks, and Enter lets go. */
+function point({ code }) {
+  const { imposed, predicted } = latest.state.zones.place;
+  const from = imposed ?? predicted ?? (COLUMNS * (ROWS + 1)) / 2;
+  if (code === "Enter") send({ do: "impose", values: { place: imposed == null ? from : null } });
+  else if (STEPS[code]) send({ do: "impose", values: { place: Math.min(Math.max(from + STEPS[code], 0), COLUMNS * ROWS - 1) } });
+  return code === "Enter" || code in STEPS;
 }
 
 /** A page that loses the keyboard cannot tell when a key is let go, so a driver's robot stops. */
 function leave() {
-  if (hands.ways.size || hands.stick) stop();
+  down.clear();
+  if (isDriving()) stop();
   else dropEverything();
 }
 
@@ -50,26 +95,36 @@ function moveFocus(by) {
 
 // By their numbers in the W3C's standard layout: A, B, X, Y, and up and down on the cross.
 const PAD = {
-  0: (down) => press(document.activeElement, down ? "keydown" : "keyup"),
-  1: (down) => down && stop(),
-  2: (down) => down && $("#undo").click(),
-  3: (down) => down && $("#go").click(),
-  12: (down) => down && moveFocus(-1),
-  13: (down) => down && moveFocus(1),
+  0: (pressed) => press(document.activeElement, pressed ? "keydown" : "keyup"),
+  1: (pressed) => pressed && stop(),
+  2: (pressed) => pressed && $("#undo").click(),
+  3: (pressed) => pressed && $("#go").click(),
+  12: (pressed) => pressed && moveFocus(-1),
+  13: (pressed) => pressed && moveFocus(1),
 };
 const wasDown = {};
+let centred = null; // the gamepad whose stick has been seen at rest
+let untried = true; // the stick has not driven since the page opened
 
 function readGamepad() {
   const pad = navigator.getGamepads?.().find(Boolean);
   if (!pad) {
     if (hands.stick) stop();
+    centred = null;
     return;
   }
-  const [across, back] = pad.axes;
-  hands.stick = canDrive() && Math.hypot(across, back) > DEAD_ZONE ? { across, ahead: -back } : null;
-  for (const [number, act] of Object.entries(PAD)) {
-    const down = Boolean(pad.buttons[number]?.pressed);
-    if (down !== Boolean(wasDown[number])) act((wasDown[number] = down));
+  // In another layout these axes may be triggers, which rest at −1. And a stick that was pushed
+  // when the robot was stopped must come back to the middle first.
+  const [across = 0, back = 0] = pad.axes;
+  const standard = pad.mapping === "standard";
+  const pushed = Math.hypot(across, back) > DEAD_ZONE;
+  const drives = pushed && canDrive() && (hands.stick || centred === pad.index || (standard && untried));
+  centred = pushed ? null : pad.index;
+  untried &&= !drives;
+  hands.stick = drives ? { across, ahead: -back } : null;
+  for (const [number, handle] of standard ? Object.entries(PAD) : []) {
+    const pressed = Boolean(pad.buttons[number]?.pressed);
+    if (pressed !== Boolean(wasDown[number])) handle((wasDown[number] = pressed));
   }
 }
 
@@ -80,26 +135,21 @@ export function listen() {
   setInterval(readGamepad, 30);
   for (const button of document.querySelectorAll("[data-way]")) {
     const { way } = button.dataset;
-    holdable(button, () => hands.ways.add(way), () => hands.ways.delete(way));
+    holdable(button, () => hands.ways.add(way), () => hands.ways.delete(way), { touchMs: 120 });
   }
+  $("#camera").addEventListener("mousedown", (event) => event.preventDefault()); // the arrows go on driving
   $("#camera").addEventListener("click", (event) => {
-    const { place } = event.target.dataset;
-    if (place !== "none") send({ do: "impose", values: { place: place ? null : placeAt(event.target, event) } });
+    const [zone, place] = [latest.state.zones.place, placeAt(event.target, event)];
+    if (zone) send({ do: "impose", values: { place: place === zone.imposed ? null : place } });
   });
-  $("#stop").addEventListener("click", stop);
-  for (const verb of ["go", "take", "reward", "punish"]) $(`#${verb}`).addEventListener("click", () => send({ do: verb }));
-  for (const mode of ["practise", "dream"]) {
-    $(`#${mode}`).addEventListener("click", ({ target }) => send({ do: mode, on: target.ariaPressed !== "true" }));
+  const onClick = (id, handle) => $(`#${id}`).addEventListener("click", handle);
+  onClick("stop", stop);
+  onClick("undo", undo);
+  for (const verb of ["go", "take"]) onClick(verb, () => send({ do: verb }));
+  for (const [verb, likely] of [["reward", "more"], ["punish", "less"]]) {
+    onClick(verb, async () => (await send({ do: verb })) && confirmDone(`Its last second of steering is now ${likely} likely here. Undo takes that back.`));
   }
-  $("#undo").addEventListener("click", () => {
-    const { old, name } = $("#undo").dataset;
-    if (old === "true") {
-      stop(); // the question blocks the page, and its Stop button
-      if (!confirm(`Take back “${name}”? It is from before this visit, and there is no redo.`)) return;
-    }
-    dropEverything();
-    send({ do: "undo" });
-  });
-  $("#freeze").addEventListener("click", () => send({ do: $("#freeze").ariaPressed === "true" ? "thaw" : "freeze" }));
-  $("#pause").addEventListener("click", () => ($("#pause").ariaPressed = $("#pause").ariaPressed !== "true"));
+  for (const mode of ["practise", "dream"]) onClick(mode, () => send({ do: mode, on: latest.state.mode !== mode }));
+  onClick("freeze", () => send({ do: latest.state.frozen ? "thaw" : "freeze" }));
+  onClick("pause", () => ($("#pause").ariaPressed = $("#pause").ariaPressed !== "true"));
 }

@@ -30,35 +30,80 @@ export async function call(path, { query = {}, body, waitMs = 3000 } = {}) {
     body,
     signal: AbortSignal.timeout(waitMs),
   });
-  if (response.status === 403) throw new Error(await response.text());
+  if (response.status === 403) throw Object.assign(new Error(await response.text()), { refused: true });
   return response.json();
 }
 
-/** Call `down` when a button is pressed, by pointer or keyboard, and `up` when it is let go. */
-export function holdable(button, down, up) {
+/** Ask in a dialog, which leaves the page running. Gives the text typed, true, or null for no. */
+export function ask(question, yes, text) {
+  const dialog = $("#question");
+  const input = $("input", dialog);
+  write($("p", dialog), question);
+  write($("[value=yes]", dialog), yes);
+  Object.assign(input, { hidden: text === undefined, value: text ?? "" });
+  dialog.returnValue = "";
+  dialog.showModal();
+  if (text !== undefined) input.select();
+  return new Promise((resolve) => {
+    dialog.onclose = () => resolve(dialog.returnValue === "yes" ? text === undefined || tidy(input.value) : null);
+  });
+}
+
+export const tidy = (name) => name.normalize().trim().replace(/\s+/g, " ");
+
+/** A lesson's source or a teacher's name, without the ids that pages go by. */
+export const plain = (text) => text.replace(/\bconsole-\w+: /g, "").replace(/\bconsole-\w+/g, "Another console");
+
+/**
+ * Call `down` when a button is pressed, by pointer or keyboard, and `up` when it is let go.
+ * A thumb must rest for `touchMs` first, since it may be about to scroll. If it scrolls after
+ * all, `up` is told so. A touch that is too short calls `tapped`.
+ */
+export function holdable(button, down, up, { touchMs = 0, tapped = () => {} } = {}) {
   const isPress = (event) => event.key === " " || event.key === "Enter";
+  let by = null; // "key" or "pointer", while it is held
+  let resting = null;
+  const begin = (how) => {
+    resting = null;
+    by = how;
+    down();
+  };
+  const end = (how, scrolled = false) => {
+    if (by !== how) return;
+    by = null;
+    up(scrolled);
+  };
+  const lift = (scrolled) => {
+    if (resting && !scrolled) tapped();
+    clearTimeout(resting);
+    resting = null;
+    end("pointer", scrolled);
+  };
   button.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     button.setPointerCapture(event.pointerId);
-    down();
+    if (event.pointerType === "touch" && touchMs) resting = setTimeout(begin, touchMs, "pointer");
+    else begin("pointer");
   });
+  button.addEventListener("pointerup", () => lift(false));
+  button.addEventListener("pointercancel", () => lift(true));
   button.addEventListener("keydown", (event) => {
     if (!isPress(event)) return;
     event.preventDefault();
-    if (!event.repeat) down();
+    if (!event.repeat) begin("key");
   });
-  button.addEventListener("keyup", (event) => isPress(event) && up());
-  for (const end of ["pointerup", "pointercancel", "blur"]) button.addEventListener(end, () => up());
+  button.addEventListener("keyup", (event) => isPress(event) && end("key"));
+  button.addEventListener("blur", () => end("key"));
   button.addEventListener("contextmenu", (event) => event.preventDefault());
   // A screen reader clicks without pressing.
   button.addEventListener("click", (event) => {
     if (event.detail) return;
     down();
-    up();
+    up(false);
   });
 }
 
-const [COLUMNS, ROWS] = [8, 6]; // the grid of places that it can attend to
+export const [COLUMNS, ROWS] = [8, 6]; // the grid of places that it can attend to
 
 /** The place of an element's picture that a pointer is at. */
 export function placeAt(element, event) {

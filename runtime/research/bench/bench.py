@@ -1,10 +1,12 @@
 """What the parts of the benchmark share: its frames, and networks that are already grown."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ from ....dn_core.table import Arrays
 from ....sensors.files.tub import Record, Tub
 from ....sensors.senses import Image, SourceError
 from ....sim.campus.layout import generate
+from ...api import OpenBrain
 from ...brain import Brain
 from ...scenario import Scenario
 from ..experiments.findings import Estimate, Progress
@@ -27,6 +30,25 @@ class Bench:
     folder: Path
     quick: bool
     progress: Progress
+    data: Path | None = None  # the public data sets, laid out as docs/measurements.md says
+
+    def public(self, name: str) -> Path:
+        if not (self.data and (self.data / name).is_dir()):
+            raise SourceError(
+                f"this part needs --data, a folder that holds {name}. See docs/measurements.md"
+            )
+        return self.data / name
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self.folder) as folder:
+            yield Path(folder)
+
+    @contextmanager
+    def newborn(self, config: str | None = None) -> Iterator[OpenBrain]:
+        with self.scratch() as folder, OpenBrain(folder / "bench.brain", config) as brain:
+            yield brain
 
     @cached_property
     def frames(self) -> list[Image]:

@@ -48,11 +48,11 @@ class ConvNet(nn.Module):
 
 
 def trained(
-    pictures: NDArray[np.uint8], cues: Floats, drives: Floats, epochs: int = EPOCHS
+    pictures: NDArray[np.uint8], cues: Floats, drives: Floats, epochs: int = EPOCHS, seed: int = 0
 ) -> ConvNet:
     """Adam on the squared error, kept as it was at its best on a random fifth."""
-    torch.manual_seed(0)
-    net, random = ConvNet(pictures.shape[1:], cues.shape[1]), np.random.default_rng(0)
+    torch.manual_seed(seed)
+    net, random = ConvNet(pictures.shape[1:], cues.shape[1]), np.random.default_rng(seed)
     held, used = np.split(random.permutation(len(drives)), [round(HELD_OUT * len(drives))])
     adam = torch.optim.Adam(net.parameters(), eps=1e-7)
     best, best_loss, stale = net, inf, 0

@@ -25,7 +25,7 @@ from ..experiments.findings import Estimate, Row
 from . import convnet
 from .bench import Bench
 from .convnet import Floats
-from .lessons import tub_fields, tub_skill
+from .driving import tub_fields, tub_skill
 
 Pictures = NDArray[np.uint8]
 Taught = tuple[Callable[[Pictures], Floats], int]  # how it steers, and the bytes that it keeps

@@ -12,7 +12,7 @@ from ...agent import Agent, Tick
 from ...clock import FastClock
 from ..experiments.findings import Estimate, Row
 from .bench import Bench
-from .lessons import kept_brain, lesson
+from .driving import kept_brain, lesson
 
 CAPACITY, TICKS = 1_000, 20 * 3_600
 

@@ -11,7 +11,7 @@ from ...agent import Agent
 from ...clock import FastClock, RealClock
 from ..experiments.findings import Estimate, Row
 from .bench import Bench, grow, varied
-from .lessons import kept_brain, lesson, tub_fields
+from .driving import kept_brain, lesson, tub_fields
 
 HZ = 30
 

@@ -7,6 +7,7 @@ NAMES = (
     "maintenance",
     "motivation",
     "navigation",
+    "racing",
     "position",
     "self",
     "turing",

@@ -1,0 +1,1 @@
+"""Bodies that are ready for a rig to name."""
