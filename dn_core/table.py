@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import sys
 from contextlib import suppress
 from typing import Any
 
@@ -13,13 +14,15 @@ Arrays = dict[str, NDArray[Any]]
 Layout = dict[str, tuple[DTypeLike, tuple[int, ...]]]
 
 LENDS_PAGES = os.name == "posix"  # Windows counts a mapping as used from the start
+QUICK_TO_COPY = 4 * 2**20  # bytes
+NO_RESERVE = 0x4000  # Linux's flag. Without it, a process with large mappings cannot fork
 
 
 class Table:
     """Named columns with one row a neuron.
 
-    Where the system lends a page of memory only when it is first written, addresses are reserved
-    for as many rows as could ever fit, and growth never copies. Elsewhere the room doubles.
+    Its room doubles while it is small. Then, where the system lends a page of memory only when it
+    is first written, it reserves addresses for all the rows that could fit, and never copies again.
     """
 
     def __init__(self, layout: Layout, capacity: int) -> None:
@@ -56,7 +59,8 @@ class Table:
         return vars(self) | {"_store": {}, "_room": 0}
 
     def _make_room(self, count: int) -> None:
-        for room in (self.most if LENDS_PAGES else 0, min(2 * count, self.capacity), count):
+        for_good = LENDS_PAGES and count * self.row_bytes > QUICK_TO_COPY
+        for room in (self.most if for_good else 0, min(2 * count, self.capacity), count):
             if room >= count:
                 with suppress(OSError, OverflowError):  # as under `ulimit -v`
                     self._store = {name: _moved(it, room) for name, it in self.columns.items()}
@@ -75,7 +79,11 @@ def prefixed(prefix: str, arrays: Arrays) -> Arrays:
 
 
 def _moved(column: NDArray[Any], room: int) -> NDArray[Any]:
-    pages = mmap.mmap(-1, room * _row_bytes(column) or 1, access=mmap.ACCESS_COPY)
+    size = room * _row_bytes(column) or 1
+    if sys.platform == "linux":
+        pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE | NO_RESERVE)
+    else:
+        pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
     store: NDArray[Any] = np.ndarray((room, *column.shape[1:]), column.dtype, pages)
     store[: len(column)] = column
     return store

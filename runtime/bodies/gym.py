@@ -27,7 +27,9 @@ class Gym:
 
     simulated = True
 
-    def __init__(self, env: "str | gymnasium.Env[Any, Any]", seed: int = 0, **keywords: Any) -> None:
+    def __init__(
+        self, env: "str | gymnasium.Env[Any, Any]", seed: int = 0, **keywords: Any
+    ) -> None:
         self.env = gymnasium.make(env, **keywords) if isinstance(env, str) else env
         self._sensed = dict(_leaves(self.env.observation_space, ()))
         self.channels = {_channel(path, it): _kind(it) for path, it in self._sensed.items()}
@@ -53,7 +55,9 @@ class Gym:
             if self._over:
                 self.returns.append(self._total)
                 return self.sense()
-        readings = {_channel(path, it): _reading(self._seen, path, it) for path, it in self._sensed.items()}
+        readings = {
+            _channel(path, it): _reading(self._seen, path, it) for path, it in self._sensed.items()
+        }
         return readings | {"fresh": fresh}
 
     def act(self, actions: Values) -> None:
@@ -82,7 +86,11 @@ def _kind(space: Space) -> Channel:
 
 def _channel(path: tuple[str, ...], space: Space) -> str:
     name = "_".join(path) or ("camera" if _kind(space) == "picture" else "observation")
-    return f"env_{name}" if name in BUILT_IN and (name, _kind(space)) != ("camera", "picture") else name
+    return (
+        f"env_{name}"
+        if name in BUILT_IN and (name, _kind(space)) != ("camera", "picture")
+        else name
+    )
 
 
 def _reading(seen: Any, path: tuple[str, ...], space: Space) -> Any:
@@ -97,8 +105,12 @@ def _actions(name: str, space: Space) -> Iterator[tuple[str, Action]]:
         return
     assert isinstance(space, spaces.Box)
     if not space.is_bounded():
-        raise ConfigError(f"the action {name!r} has no bounds. Wrap the environment to give it some")
-    for n, span in enumerate(zip(space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True)):
+        raise ConfigError(
+            f"the action {name!r} has no bounds. Wrap the environment to give it some"
+        )
+    for n, span in enumerate(
+        zip(space.low.ravel().tolist(), space.high.ravel().tolist(), strict=True)
+    ):
         yield f"{name}_{n}" if space.low.size > 1 else name, Action(span)
 
 

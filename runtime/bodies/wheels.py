@@ -41,7 +41,9 @@ class TwoWheels:
             if self._line.is_open and b"k" in self._line.read(4_096):
                 self._answered = now
         if now - self._answered > ANSWER_S:
-            raise SourceError(f"the board on {self._line.port} does not answer. Check its cable and its sketch")
+            raise SourceError(
+                f"the board on {self._line.port} does not answer. Check its cable and its sketch"
+            )
         return Senses(self._camera.look())
 
     def act(self, drive: Drive) -> None:

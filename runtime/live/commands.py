@@ -11,7 +11,8 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError, model_valid
 
 from ...dn_core import BrainError, InputError
 
-HOLD_S = 0.35  # how long a lesson lasts unless it is renewed; a driving one never lasts longer
+HOLD_S = 0.35  # how long a lesson lasts unless it is renewed
+DRIVE_S = 0.31  # a driving one never lasts longer, so that its stop comes within 0.35 s
 MAX_HOLD_S = 60
 MAX_BYTES = 10_000
 ANSWER_S = 2.0

@@ -20,7 +20,7 @@ from ..loop import Teacher
 from .body import LiveBody
 from .brake import Brake, Sender
 from .checked import checked
-from .commands import HOLD_S, Command, Edit, Impose, Inbox, Mode, Refusal, Teach, Urge
+from .commands import DRIVE_S, HOLD_S, Command, Edit, Impose, Inbox, Mode, Refusal, Teach, Urge
 from .orders import Orders
 
 log = logging.getLogger(__name__)
@@ -186,7 +186,9 @@ class Operator:
             if lacking := [name for name, it in actions.items() if it.span and name not in wheel]:
                 raise Refusal(f"to drive, give {' and '.join(lacking)} too")
             motors = any(it.span and it.capped for it in actions.values())
-            if not motors or is_moving(limited(wheel, actions, 1), actions):  # braking starts nothing
+            if not motors or is_moving(
+                limited(wheel, actions, 1), actions
+            ):  # braking starts nothing
                 fresh, self._hand_until = now > self._hand_until, now + HOLD_S
                 self._brake.take_wheel(fresh=fresh)
         elif self.frozen:
@@ -203,7 +205,7 @@ class Operator:
         source = f"{command.who}: {', '.join(['driving', *what] if wheel else what)}"
         self._wake()
         self._hold = Hold(
-            values, wheel, source, now + min(command.seconds, HOLD_S if wheel else math.inf)
+            values, wheel, source, now + min(command.seconds, DRIVE_S if wheel else math.inf)
         )
 
     def _motivate(self, command: Urge | Mode, sender: Sender) -> None:

@@ -13,6 +13,8 @@ Cells = NDArray[np.float32]
 EDGE_PIXELS, EDGE_ANGLES = 64, 8
 CORNER_PIXELS, CORNER_ANGLES = (24, 48, 96), 6
 NEIGHBOURS, RIM = ((0, 3), (3, 0), (2, 2), (2, -2)), 3  # down and across, in pixels
+NOISE = 0.05  # an edge fainter than this, in log contrast, is the camera's noise
+PEDESTAL = 0.3  # a cell that always fires, so that blank pictures are all alike
 OPPONENTS = np.array([[0.2, 0.2, 0.2], [1, -1, 0], [0, 1, -1]])
 
 
@@ -30,11 +32,10 @@ class Outline:
 
     @property
     def ports(self) -> dict[str, int]:
-        corners = len(CORNER_PIXELS) * len(NEIGHBOURS) * CORNER_ANGLES**2
-        return {"edges": self.cells**2 * EDGE_ANGLES, "corners": corners}
+        corners = len(CORNER_PIXELS) * (len(NEIGHBOURS) * CORNER_ANGLES**2 + 1)
+        return {"edges": self.cells**2 * EDGE_ANGLES + 1, "corners": corners}
 
     def encode(self, rgb: Image) -> dict[str, Cells]:
-        """A blank picture gives zeros."""
         edges = directions(rgb, (EDGE_PIXELS, EDGE_PIXELS), EDGE_ANGLES)
         blurred = cv2.GaussianBlur(edges, (0, 0), 0.6 * EDGE_PIXELS / self.cells)
         places = [
@@ -44,7 +45,7 @@ class Outline:
         cells = np.sqrt(np.dstack(places))
         cells -= (cells.mean(axis=2, keepdims=True) + cells.mean()) / 2
         corners = np.concatenate([_corners(rgb, pixels) for pixels in CORNER_PIXELS])
-        return {"edges": cells.ravel(), "corners": corners}
+        return {"edges": np.append(cells, np.float32(PEDESTAL)), "corners": corners}
 
 
 def directions(rgb: Image, size: tuple[int, int], angles: int) -> Cells:
@@ -61,7 +62,9 @@ def directions(rgb: Image, size: tuple[int, int], angles: int) -> Cells:
     turn = np.arange(angles, dtype=np.float32) * np.float32(np.pi / angles)
     energy = tensor @ np.array([np.cos(turn) ** 2, np.sin(2 * turn), np.sin(turn) ** 2])
     strength = np.sqrt(np.maximum(energy, 0))
-    return np.asarray(np.maximum(strength - strength.mean(axis=2, keepdims=True), 0), np.float32)
+    return np.asarray(
+        np.maximum(strength - strength.mean(axis=2, keepdims=True) - NOISE, 0), np.float32
+    )
 
 
 def _corners(rgb: Image, pixels: int) -> Cells:
@@ -73,5 +76,5 @@ def _corners(rgb: Image, pixels: int) -> Cells:
     offset = np.linspace(-1, 1, side, dtype=np.float32) ** 2
     central = shifted(0, 0) * np.exp(-offset[:, None] - offset).reshape(-1, 1)
     pairs = np.sqrt(np.ravel([central.T @ shifted(*it) for it in NEIGHBOURS]))
-    pairs -= pairs.mean()
-    return np.asarray(pairs / (np.linalg.norm(pairs) + 1e-9), np.float32)
+    cells = np.append((pairs - pairs.mean()) / side, PEDESTAL / 10)
+    return np.asarray(cells / np.linalg.norm(cells), np.float32)

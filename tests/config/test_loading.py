@@ -1,4 +1,4 @@
-from dataclasses import asdict
+import json
 
 import pytest
 
@@ -10,13 +10,16 @@ from toddle.dn_core import Network
 def test_every_preset_makes_a_network_and_survives_being_stored(name):
     preset = config.load(name)
     assert Network(preset.genome()).neurons
-    assert config.parse(asdict(preset), name) == preset
+    assert config.parse(json.loads(json.dumps(config.tables_of(preset))), name) == preset
 
 
 def test_a_file_lists_only_its_changes_however_it_was_saved(tmp_path):
     text = '[tub]\r\nbase = "tub"\r\ny.tub.winners = 3  # café\r\n'
     (tmp_path / "mine.toml").write_text(text, encoding="utf-8-sig")
-    mine, preset = config.load(tmp_path / "mine.toml").tub, config.load("tub").tub
+    mine, preset = (
+        config.load(tmp_path / "mine.toml").skills["tub"],
+        config.load("tub").skills["tub"],
+    )
     assert mine.y["tub"].winners == 3
     assert (mine.retina, mine.y["tub"].reads) == (preset.retina, preset.y["tub"].reads)
 

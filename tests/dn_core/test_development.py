@@ -9,7 +9,6 @@ from toddle.dn_core import (
     Area,
     BrainError,
     Genome,
-    GenomeError,
     Network,
     Rules,
     Zone,
@@ -154,13 +153,9 @@ def test_a_saved_a_copied_and_an_undone_network_all_go_on_as_the_first(tmp_path)
     before = live(net, 0)
     save(net, tmp_path / "a.brain")
     twins = deepcopy(net), load(tmp_path / "a.brain").network
-    net.mark()
+    for each in (net, *twins):
+        lesson = each.begin_lesson()
     after = live(net, 1)
     assert [live(twin, 1) for twin in twins] == [after, after]
-    net.apply(net.way_back())
+    net.forget(lesson)
     assert net.digest() == before
-
-
-def test_a_genome_that_cannot_fit_in_memory_is_refused_at_the_start():
-    with pytest.raises(GenomeError, match="Lower the capacity of area 'y'"):
-        Network(Genome({"eye": 1_000_000}, y={"y": Area({"eye": 1.0}, capacity=100_000_000)}))

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from toddle.dn_core import kernels, rules
 from toddle.dn_core.index import Index
+from toddle.dn_core.matchers import Query
 
 
 def vectors(random, count, size, kind):
@@ -37,7 +38,7 @@ def test_the_search_finds_what_a_plain_scan_finds(neurons, fields, count, kind, 
         weights[changed] += query
         index.update(weights, changed)
 
-        found, matches = index.rank(weights, query, np.zeros(neurons), count)
+        found, matches = index.rank(weights, Query(query, np.zeros(neurons), min(count, neurons)))
 
         expected, expected_matches = rules.rank(rules.match(weights, query, edges, shares), count)
         assert found.tolist() == expected.tolist()
@@ -63,4 +64,18 @@ def test_it_stays_exact_while_neurons_come_and_go_and_the_basis_is_renewed():
         index.update(weights := every[:count], np.array([changed, *range(before, count)]))
         query, before = every[random.integers(1_100)], count
         expected, _ = rules.rank(rules.match(weights, query, edges, shares), 3)
-        assert index.rank(weights, query, np.zeros(0), 3)[0].tolist() == expected.tolist()
+        assert (
+            index.rank(weights, Query(query, np.zeros(0), min(3, len(weights))))[0].tolist()
+            == expected.tolist()
+        )
+
+
+@given(first=st.integers(0, 899), floor=st.sampled_from([-np.inf, 0.8, 0.9, 1.1]))
+def test_it_can_rank_only_the_younger_neurons_or_only_those_above_a_floor(first, floor):
+    random, edges, shares = np.random.default_rng(first), np.array([0, 200]), np.ones(1)
+    weights = (random.random((901, 6)) @ random.normal(size=(6, 200))).astype(np.float32)
+    query, weights, count = weights[-1], weights[:-1], min(40, 900 - first)
+    (index := Index(edges, shares, 900, 0)).update(weights, np.arange(900))
+    expected, matches = rules.rank(rules.match(weights[first:], query, edges, shares), count)
+    found, theirs = index.rank(weights, Query(query, np.zeros(0), count, first, floor))
+    assert found[theirs > floor].tolist() == (first + expected[matches > floor]).tolist()

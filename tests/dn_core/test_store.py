@@ -4,7 +4,7 @@ import safetensors.numpy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toddle.dn_core import Area, BrainError, Genome, Network, Zone, load, save, store
+from toddle.dn_core import Area, BrainError, Genome, Network, Zone, load, log, patches, save
 
 GENOME = Genome(
     {"eye": 140},
@@ -42,22 +42,22 @@ def test_any_damage_is_refused_by_name(tmp_path_factory, place, cut):
 
 def test_a_newer_format_and_a_foreign_file_are_told_apart(tmp_path, monkeypatch):
     with monkeypatch.context() as future:
-        future.setattr(store, "VERSION", store.VERSION + 1)
+        future.setattr(log, "VERSION", log.VERSION + 1)
         save(Network(GENOME), tmp_path / "new.brain")
     safetensors.numpy.save_file({"w": np.ones(3)}, tmp_path / "model.brain")
     with pytest.raises(BrainError, match="newer Toddle"):
         load(tmp_path / "new.brain")
-    with pytest.raises(BrainError, match="not a Toddle brain"):
+    with pytest.raises(BrainError, match="another kind"):
         load(tmp_path / "model.brain")
 
 
-def test_a_late_copy_is_of_the_moment_at_which_it_was_asked_for():
-    net, copy = Network(GENOME), Network(GENOME)
+def test_pieces_and_the_changes_between_them_add_up_to_the_network(monkeypatch):
+    monkeypatch.setattr(patches, "PIECE_BYTES", 50_000)
+    net, copy, written = Network(GENOME), Network(GENOME), []
     live(net, 0, 300)
-    net.mark()
-    live(net, 1, 20)
-    then, whole = net.digest(), net.whole_later()
-    net.apply(net.way_back())
-    live(net, 2, 60)
-    copy.apply(whole())
-    assert copy.digest() == then != net.digest()
+    net.take_changes()
+    for seed, piece in enumerate(net.pieces(), 1):
+        live(net, seed, 5)
+        written += [piece, net.take_changes()]
+    copy.apply(written)
+    assert (copy.digest(), len(written) > 10) == (net.digest(), True)

@@ -1,10 +1,17 @@
 """The console, in real Chromium."""
 
+import webbrowser
+
 import httpx
+import numpy as np
 import pytest
+import soundfile
 from playwright.sync_api import expect
+from support import ROOT
 from support.cli import eventually, toddle
 from support.live import running
+
+from toddle.runtime.console.opening import ServerOptions
 
 expect.set_options(timeout=30_000)
 
@@ -26,69 +33,194 @@ def visit(chromium):
     assert not complaints
 
 
-def test_teach_see_the_prediction_change_and_undo_by_keyboard_on_a_phone(
-    tmp_path, duck_video, visit
-):
-    brain, recording = tmp_path / "a.brain", tmp_path / "a.mcap"
+@pytest.fixture
+def desk(tmp_path, duck_video):
+    options = "--camera", duck_video, "--mic", "none", "--config", "things-raw"
+    with running("live", tmp_path / "a.brain", *options, "--record", tmp_path / "a.mcap") as live:
+        yield live
+
+
+@pytest.fixture
+def campus(tmp_path):
+    with running("live", tmp_path / "a.brain", "--camera", "sim", "--mic", "none") as live:
+        yield live
+
+
+def add(page, *names):
+    page.get_by_label("A new thing").focus()
+    for name in names:
+        page.keyboard.type(f"{name}\n")
+
+
+def choice(page, name):
+    return page.locator(".choice").filter(has=page.get_by_text(name, exact=True))
+
+
+def taught(live):
+    return live.state()["zones"]["thing"]["taught"]
+
+
+def sources(live):
+    return [lesson["source"].partition(": ")[2] for lesson in live.state()["lessons"]]
+
+
+def test_teach_rename_undo_and_put_back_by_keyboard_on_a_phone(tmp_path, desk, visit):
+    page = visit(desk, viewport={"width": 360, "height": 740})
+    add(page, "duck", "<b>x</b>")
+    for name in ("duck", "<b>x</b>"):
+        choice(page, name).focus()
+        page.keyboard.down("Space")
+        expect(page.locator("#headline")).to_have_text(name)
+        expect(page.locator("#why figure").first).to_contain_text(name)
+        expect(page.locator("#camera")).to_be_in_viewport(ratio=1)
+        page.keyboard.up("Space")
+        expect(choice(page, name)).to_have_attribute("aria-pressed", "false")
+    assert page.locator("#zones b, #lessons b, #headline b, #why b b").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    expect(page.locator("#lessons img").first).to_be_visible()
+    expect(choice(page, "<b>x</b>").locator("img").first).to_be_visible()
+
+    page.keyboard.press("u")
+    expect(page.locator("#done")).to_contain_text("Took out lesson 2 (the thing “<b>x</b>”)")
+    expect(page.locator("#headline")).to_have_text("duck")
+    page.get_by_role("button", name="Put it back").click()
+    expect(page.locator("#headline")).to_have_text("<b>x</b>")
+    page.locator(".entry", has_text="<b>x</b>").last.get_by_label("rename").click()
+    page.keyboard.type("goose\n")
+    expect(page.locator("#headline")).to_have_text("goose")
+
+    page.locator("#freeze").click()
+    page.keyboard.press("1")
+    expect(page.locator("#refusal")).to_contain_text("frozen")
+    digest = desk.end()["digest"]
+    expect(page.locator("#offline")).to_contain_text("not answering")
+    assert toddle("inspect", tmp_path / "a.brain")["names"] == {"thing": ["duck", "goose"]}
+    assert toddle("replay", tmp_path / "a.mcap")["digest"] == digest
+
+
+def test_typing_on_sets_off_no_shortcut_wherever_the_focus_is(desk, visit):
+    eventually(lambda: desk.command("teach", values={"thing": "mug"}) and sources(desk))
+    page = visit(desk)
+    add(page, "ball", "cup", "Cup")
+    choice(page, "ball").focus()
+    page.keyboard.type("umbrella fur 12", delay=40)
+    page.wait_for_timeout(1_200)
+    expect(page.locator(".choice .name")).to_have_text(["nothing", "mug", "ball", "cup"])
+    assert (desk.state()["frozen"], sources(desk)) == (False, ["the thing “mug”"])
+
+    page.keyboard.press("u")  # somebody else's lesson, so it asks
+    expect(page.locator("#question")).to_contain_text("“mug”")
+    page.keyboard.press("Enter")
+    page.reload()
+    add(page, "apple")
+    expect(page.locator(".choice kbd")).to_have_text(["1", "2", "3", "4", "5"])
+    expect(page.locator(".choice .name")).to_have_text(["nothing", "mug", "ball", "cup", "apple"])
+    assert len(sources(desk)) == 1
+
+
+def test_a_held_mouse_teaches_on_and_a_scrolling_thumb_teaches_nothing(desk, visit):
+    page = visit(desk, viewport={"width": 360, "height": 640}, has_touch=True)
+    add(page, "ball", "cup")
+    choice(page, "cup").hover()
+    x, y, width, height = choice(page, "cup").bounding_box().values()
+    touch = page.context.new_cdp_session(page)
+    for kind, up in [("touchStart", 0), *(("touchMove", 12 * n) for n in range(1, 6))]:
+        touch.send(
+            "Input.dispatchTouchEvent",
+            {"type": kind, "touchPoints": [{"x": x + width / 2, "y": y + height / 2 - up}]},
+        )
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_timeout(1_000)
+    assert sources(desk) == []
+
+    choice(page, "ball").focus()
+    choice(page, "cup").hover()
+    page.mouse.down()
+    page.wait_for_timeout(2_500)
+    eventually(lambda: taught(desk) == "cup", 5)
+    page.mouse.up()
+    eventually(lambda: not taught(desk))
+
+
+def test_a_name_with_no_camera_and_a_word_in_silence_say_that_nothing_was_learned(tmp_path, visit):
+    soundfile.write(mic := tmp_path / "quiet.wav", np.zeros(16_000), 16_000)
     with running(
-        "live", brain, "--camera", duck_video, "--mic", "none", "--record", recording
+        "live", tmp_path / "a.brain", "--camera", 99, "--mic", mic, "--config", "raw"
     ) as live:
-        page = visit(live, viewport={"width": 360, "height": 740})
-        for name in ("duck", "<b>x</b>"):
-            page.get_by_label("A new thing").fill(name)
-            page.keyboard.press("Enter")
-            button = page.get_by_role("button", name=name)
-            expect(button).to_be_focused()
-            page.keyboard.down("Space")
-            expect(page.locator("#headline")).to_have_text(name)
-            expect(page.locator("#why figure").first).to_contain_text(name)
-            page.keyboard.up("Space")
-            expect(button).to_have_attribute("aria-pressed", "false")
-        assert page.locator("#zones b, #lessons b, #headline b, #why b b").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-
-        page.keyboard.press("u")
-        expect(page.locator("#headline")).to_have_text("duck")
-        page.keyboard.press("f")
-        expect(page.locator("#freeze")).to_have_attribute("aria-pressed", "true")
-        page.keyboard.press("1")
-        expect(page.locator("#refusal")).to_contain_text("frozen")
-        digest = live.end()["digest"]
-
-    assert toddle("inspect", brain)["names"] == {"thing": ["duck"]}
-    assert toddle("replay", recording)["digest"] == digest
-
-
-def test_drive_the_simulated_robot_let_go_and_it_drives_on(tmp_path, visit):
-    with running("live", tmp_path / "a.brain", "--camera", "sim", "--mic", "none") as live:
         page = visit(live)
-        expect(page.locator("#halt")).to_contain_text("waits for you")
-        page.keyboard.down("ArrowUp")
-        eventually(lambda: live.state()["neurons"] > 4)
-        page.keyboard.up("ArrowUp")
-        expect(page.locator("#driver")).to_contain_text("it drives")
-        eventually(lambda: live.state()["drive"]["throttle"] == pytest.approx(0.8, abs=0.01))
-
-        page.locator("[data-zone=direction]").get_by_role("button", name="right").click()
-        eventually(lambda: live.state()["zones"]["direction"]["imposed"] == 2)
-        page.keyboard.press("Escape")
-        expect(page.locator("#halt")).to_contain_text("stopped by a teacher")
-        assert live.state()["drive"] == {"steering": 0, "throttle": 0}
+        expect(page.locator("#no-camera")).to_contain_text("unplugged")
+        page.locator("[data-zone=thing] .choice").click()
+        expect(page.locator("#refusal")).to_contain_text("nothing to learn from")
+        page.locator("[data-zone=word] .choice").click()
+        expect(page.locator("#notices")).to_contain_text("heard no word")
 
 
-def test_a_gamepad_drives_and_a_page_that_goes_away_stops_the_robot(tmp_path, visit):
-    gamepad = "navigator.getGamepads = () => [null, { axes: [0.5, -1], buttons: [] }]"
-    with running("live", tmp_path / "a.brain", "--camera", "sim", "--mic", "none") as live:
-        page = visit(live, gamepad)
-        eventually(lambda: live.state()["drive"] == {"steering": 0.5, "throttle": 0.8})
-        page.close()
-        state = eventually(lambda: (state := live.state())["stopped"] and state)
-        assert state["drive"]["throttle"] == 0
+def test_drive_the_simulated_robot_let_go_and_it_drives_on(campus, visit):
+    page = visit(campus, viewport={"width": 1_280, "height": 800})
+    expect(page.locator("#halt")).to_contain_text("waits for you")
+    page.keyboard.type("left\nright\nwas good", delay=40)
+    page.keyboard.press("ArrowDown")
+    page.wait_for_timeout(1_200)
+    assert ("waits" in campus.state()["stopped"], sources(campus)) == (True, [])
+    page.locator("#go").click()
+    expect(page.locator("#driver")).to_contain_text("not taught")
+    for part in ("#camera", ".pad", "#reward", "#stop"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    page.keyboard.down("ArrowUp")
+    eventually(lambda: campus.state()["neurons"] > 4)
+    page.keyboard.up("ArrowUp")
+    eventually(
+        lambda: (
+            campus.command("go", who=campus.state()["holder"] or "console")
+            and campus.state()["driver"] == "network"
+        )
+    )
+    expect(page.locator("#driver")).to_contain_text("it drives")
+
+    page.locator("[data-zone=direction]").get_by_role("button", name="right").click()
+    eventually(lambda: campus.state()["zones"]["direction"]["imposed"] == 2)
+    for x, place in ((0.05, 0), (0.95, 7), (0.95, None)):
+        page.locator("#camera").click(
+            position={"x": x * page.locator("#camera").bounding_box()["width"], "y": 20}
+        )
+        eventually(lambda place=place: campus.state()["zones"]["place"]["imposed"] == place)
+        expect(page.locator("#mark.held")).to_have_count(place is not None)
+        page.wait_for_timeout(300)
+    page.keyboard.press("Escape")
+    expect(page.locator("#halt")).to_contain_text("stopped by a teacher")
+    assert campus.state()["drive"] == {"steering": 0, "throttle": 0}
 
 
+def test_only_a_standard_gamepad_drives_at_once_and_a_page_that_goes_away_stops_it(campus, visit):
+    gamepad = "window.pad = { index: 0, mapping: '', axes: [-1, -1], buttons: [] };"
+    page = visit(campus, gamepad + "navigator.getGamepads = () => [null, window.pad]")
+    expect(page.locator("#halt")).to_contain_text("waits for you")
+    page.wait_for_timeout(500)
+    assert campus.state()["neurons"] == 0
+    page.evaluate("Object.assign(window.pad, { mapping: 'standard', axes: [0.5, -1] })")
+    eventually(lambda: campus.state()["drive"] == {"steering": 0.5, "throttle": 0.8})
+    page.close()
+    eventually(lambda: (state := campus.state())["stopped"] and not state["drive"]["throttle"])
+
+
+def test_the_controls_follow_a_bodys_declarations(tmp_path, visit):
+    with running("live", tmp_path / "a.brain", "--rig", ROOT / "examples/gripper/rig.toml") as live:
+        page = visit(live)
+        expect(page.locator("#readings")).to_contain_text("lidar")
+        page.keyboard.down("ArrowRight")
+        eventually(lambda: (drive := live.state()["drive"])["left"] > 0.3 > -0.3 > drive["right"])
+        choice(page, "closed").hover()
+        page.mouse.down()
+        eventually(lambda: live.state()["zones"]["grip"]["predicted"] == "closed")
+
+
+@pytest.mark.filterwarnings("ignore:Unverified HTTPS")
 @pytest.mark.parametrize("options", [(), ("--lan",)])
 def test_the_door_needs_the_token_and_refuses_a_foreign_host_or_origin(tmp_path, options):
-    with running("live", tmp_path / "a.brain", "--camera", "none", *options) as live:
+    with running(
+        "live", tmp_path / "a.brain", "--camera", "none", "--config", "raw", *options
+    ) as live:
         assert live.url.startswith("https://127.0.0.1" if options else "http://127.0.0.1")
         assert live.state()["neurons"] == 0
         for path in ("/", "/api/state", "/api/state?token=wrong", "/api/state?token=é"):
@@ -99,7 +231,9 @@ def test_the_door_needs_the_token_and_refuses_a_foreign_host_or_origin(tmp_path,
             {"Origin": "null"},
         ):
             assert (
-                live.http.post("/api/command", json={"do": "go"}, headers=foreign).status_code
+                live.http.post(
+                    f"{live.base}/api/command", json={"do": "go"}, headers=foreign
+                ).status_code
                 == 403
             )
         assert live.state()["stopped"]
@@ -109,5 +243,16 @@ def test_the_door_needs_the_token_and_refuses_a_foreign_host_or_origin(tmp_path,
             b'{"do": "teach", "values": {"word": NaN}}',
             bytes(10**6),
         ):
-            assert not live.http.post("/api/command", content=bad).json()["ok"]
+            assert not live.http.post(f"{live.base}/api/command", bad).json()["ok"]
         live.end()
+
+
+def test_the_browser_is_started_with_no_token_on_its_command_line(tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    with ServerOptions(port=0).open("console.html", []):
+        (page,) = eventually(lambda: opened and list(tmp_path.glob("*/*.html")))
+        assert (opened, page.parent.stat().st_mode & 0o077) == ([page.as_uri()], 0)
+        assert "?token=" in page.read_text()
+    eventually(lambda: not page.exists())

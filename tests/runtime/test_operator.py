@@ -9,11 +9,13 @@ from support.cli import eventually
 from support.listening import joined, say
 from support.tubs import frame
 
-from toddle.effectors.drive import STOP, Drive
+from toddle import config
+from toddle.effectors.drive import CAR, STOP, Drive
+from toddle.effectors.gate import Halt
 from toddle.runtime.agent import Agent
 from toddle.runtime.brain import Brain
-from toddle.runtime.live.brake import Halt
-from toddle.runtime.live.commands import Mode, Plain, Refusal, Teach, Urge
+from toddle.runtime.live.body import CAMERA, LiveBody
+from toddle.runtime.live.commands import Edit, Mode, Plain, Refusal, Teach, Urge
 from toddle.runtime.live.operator import Operator
 from toddle.sensors.senses import Senses
 
@@ -24,12 +26,18 @@ SCENE = frame(0)
 class Bench:
     def __init__(self):
         self.brain, self.now = Brain(), 0.0
-        self.brain.equip(["tub", "words"])
+        self.brain.equip(["tub", "words"], config.load("words-raw"))
         self.agent = Agent(self.brain, ["tub", "words"])
-        self.operator = Operator(self.agent, 0.3, now=lambda: self.now)
+        self.start(0.3)
+
+    def start(self, top_speed):
+        body = LiveBody("tub", Senses, CAMERA, CAR, lambda _: None, top_speed, simulated=True)
+        self.operator = Operator(self.agent, body, now=lambda: self.now)
 
     def do(self, do, who="ann", **fields):
-        self.operator.obey((Teach if fields else Plain)(do=do, who=who, **fields))
+        self.operator.obey(
+            (Teach if fields else Edit if do == "undo" else Plain)(do=do, who=who, **fields)
+        )
 
     def tick(self, count=1, camera=SCENE, sound=None):
         for _ in range(count):
@@ -61,7 +69,7 @@ def test_let_go_it_drives_on_under_the_cap(bench):
 
 
 def test_a_taught_brain_does_not_move_until_it_is_told_to(bench):
-    bench.operator = Operator(bench.agent, 0.2, now=lambda: bench.now)
+    bench.start(0.2)
     assert bench.tick(30) == STOP
     bench.do("go")
     assert bench.tick().throttle == 0.2
@@ -74,11 +82,11 @@ def test_neither_braking_nor_undoing_nor_an_early_go_starts_a_robot(bench):
     bench.do("undo")
     assert bench.tick(5) == STOP
 
-    bench.operator = Operator(bench.agent, 0.3, now=lambda: bench.now)
+    bench.start(0.3)
     bench.drive(3, {"steering": 0, "throttle": 0})
     assert bench.tick() == STOP
 
-    bench.operator = Operator(bench.agent, 0.3, now=lambda: bench.now)
+    bench.start(0.3)
     bench.do("go")
     bench.tick(camera=None)
     assert bench.tick() == STOP
@@ -88,16 +96,16 @@ def test_a_driving_teacher_who_goes_quiet_stops_it_within_half_a_second(bench):
     bench.do("teach", values=AHEAD, seconds=60)
     assert bench.tick(3) != STOP
     assert bench.tick(11) == STOP == bench.tick(60)
-    assert bench.operator.brake.halt is Halt.LINK
+    assert bench.operator.gate.why is Halt.LINK
 
 
-def test_no_picture_stops_even_a_teacher_and_a_long_loss_waits_for_go(bench):
+def test_no_picture_stops_even_a_teacher_and_then_it_waits_for_go(bench):
     bench.do("teach", values=AHEAD)
     assert bench.tick(camera=None) == STOP
     bench.do("release")
-    assert bench.tick() != STOP
-    bench.tick(90, camera=None)
     assert bench.tick() == STOP
+    bench.do("go")
+    assert bench.tick() != STOP
 
 
 def test_one_teacher_has_control_but_anybody_may_stop(bench):

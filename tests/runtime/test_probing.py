@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 from scipy import sparse
-from support.cli import free_port, refusal, toddle
+from support.cli import free_address, refusal, toddle
 from support.tubs import write_tub
 
 from toddle.runtime.recording import Recording
@@ -131,7 +131,7 @@ def test_a_recording_is_probed_and_its_brain_is_harmed_only_in_a_copy(drive, tmp
 
 def test_a_stream_gives_the_firing_that_its_recording_does(drive, tmp_path, monkeypatch):
     monkeypatch.setattr(runs, "SILENCE_S", 30)
-    address = f"tcp://127.0.0.1:{free_port()}"
+    address = free_address()
     with ThreadPoolExecutor() as pool:
         heard = pool.submit(runs.gather, runs.streamed(address, 300), address, "steering", "tub")
         toddle("teach", tmp_path / "b.brain", *drive[2], "--publish", address)

@@ -12,7 +12,7 @@ def match(eye, one, other):
 
 
 def test_a_line_matches_itself_to_one_side_better_than_one_that_leans_the_other_way():
-    line, retina = frame(0.5), config.load("tub").tub.retina
+    line, retina = frame(0.5), config.load("tub").skills["tub"].retina
     beside = np.roll(frame(0.5, seed=1), 12, axis=1)
     assert match(Contours(), line, beside) > 0.9 > match(Contours(), line, frame(-0.5))
     assert match(Contours(), line, beside) > match(retina, line, beside)

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from googlemaps.convert import encode_polyline
-from support.cli import free_port, refusal, toddle
+from support.cli import free_address, refusal, toddle
 from support.maps import place
 
 from toddle.sensors.maps import google
@@ -123,7 +123,7 @@ def test_a_timeout_no_connection_and_no_key(server, api, monkeypatch):
     monkeypatch.setattr(google, "TIMEOUT_S", 0.2)
     assert "in time" in refusal(*arguments(api))
     for name in ("ROUTES_URL", "DIRECTIONS_URL"):
-        monkeypatch.setattr(google, name, f"http://127.0.0.1:{free_port()}")
+        monkeypatch.setattr(google, name, free_address().replace("tcp", "http"))
     assert refusal(*arguments(api)).endswith("cannot be reached. Check the connection.\n")
     monkeypatch.delenv(google.KEY)
     assert google.KEY in refusal(*arguments(api))

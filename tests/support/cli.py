@@ -1,16 +1,14 @@
 """The `toddle` command, in this process or in one of its own."""
 
 import json
-import socket
 import subprocess
-import sys
-import time
 
 from typer.testing import CliRunner
 
 from toddle.runtime.cli import app
+from toddle.runtime.research.bench.process import COMMAND, eventually, free_address
 
-COMMAND = [sys.executable, "-m", "toddle"]
+__all__ = ["COMMAND", "eventually", "free_address", "invoke", "refusal", "spawn", "toddle"]
 
 
 def invoke(*arguments):
@@ -34,17 +32,3 @@ def refusal(*arguments):
 def spawn(*arguments, **keywords):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes | keywords)
-
-
-def eventually(condition, seconds=60):
-    """The first true value of `condition`. The limit is only there to end a test that hangs."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return value
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]

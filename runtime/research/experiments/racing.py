@@ -88,22 +88,49 @@ def teacher(tracks: int) -> Result:
 
 
 def run(lab: Lab) -> Findings:
-    seeds, lengths, tracks = lab.seed_range(3), (200,) if lab.quick else TICKS, 1 if lab.quick else TRACKS
-    cases = [(seed, n, tracks if n == lengths[-1] else CURVE_TRACKS) for n in lengths for seed in seeds]
+    seeds, lengths, tracks = (
+        lab.seed_range(3),
+        (200,) if lab.quick else TICKS,
+        1 if lab.quick else TRACKS,
+    )
+    cases = [
+        (seed, n, tracks if n == lengths[-1] else CURVE_TRACKS) for n in lengths for seed in seeds
+    ]
     lives = {
         "Toddle": lab.live(network, cases),
         "convolutional": lab.live(convolutional, [(*it, 1 if lab.quick else 50) for it in cases]),
     }
-    ours, peer = (np.reshape([np.mean(it["scores"]) for it in its], (len(lengths), -1)) for its in lives.values())
+    ours, peer = (
+        np.reshape([np.mean(it["scores"]) for it in its], (len(lengths), -1))
+        for its in lives.values()
+    )
     scripted = lab.live(teacher, [(tracks,)])[0]["scores"]
     rows = [
-        Row(f"score after {ticks:,} ticks", mean(a.tolist()), None, mean(b.tolist()), "convolutional")
+        Row(
+            f"score after {ticks:,} ticks",
+            mean(a.tolist()),
+            None,
+            mean(b.tolist()),
+            "convolutional",
+        )
         for ticks, a, b in zip(lengths, ours, peer, strict=True)
     ]
     last = [its[-len(seeds) :] for its in lives.values()]
-    rows += [Row(f"seed {seed}, over {tracks} tracks", mean(a["scores"]), None, mean(b["scores"]), "convolutional") for seed, a, b in zip(seeds, *last, strict=True)]
+    rows += [
+        Row(
+            f"seed {seed}, over {tracks} tracks",
+            mean(a["scores"]),
+            None,
+            mean(b["scores"]),
+            "convolutional",
+        )
+        for seed, a, b in zip(seeds, *last, strict=True)
+    ]
     ours_s, peer_s = (mean([it["cpu_s"] for it in its]) for its in last)
-    rows += [Row("CPU seconds to learn", ours_s, None, peer_s, "convolutional"), Row("the teacher's score", mean(scripted))]
+    rows += [
+        Row("CPU seconds to learn", ours_s, None, peer_s, "convolutional"),
+        Row("the teacher's score", mean(scripted)),
+    ]
 
     figure, (axes,) = panels(1)
     for name, values, colour in (("Toddle", ours, OURS), ("convolutional", peer, CONTROL)):
