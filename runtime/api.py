@@ -113,7 +113,7 @@ class OpenBrain:
         with self._using():
             senses = self._senses(channels, self._config, self.brain.config)
             check_lesson({}, impose or {}, self.brain, self.brain.config)
-            self._agent.use(skills := usable(channels, self.brain))
+            self._agent.use(skills := usable(channels, self.brain, self._asked))
             return self._tick(senses, Guidance(impose or {}, skills=skills))
 
     def reset(self) -> None:

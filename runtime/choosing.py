@@ -1,6 +1,6 @@
 """Which of a brain's skills a call from Python is for, going by its zones and its channels."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 
 from .. import config as configs
@@ -45,14 +45,16 @@ def teachers_of(
     return chosen
 
 
-def usable(readings: Mapping[str, object], brain: Brain) -> list[str]:
-    """The skills that it has learned, and that these channels are enough for.
+def usable(readings: Mapping[str, object], brain: Brain, begun: Collection[str]) -> list[str]:
+    """The skills that it has learned or `begun` to, and that these channels are enough for.
 
     Where two answer for one zone the later stands, so those that read more come last.
     """
     given = {name for name, reading in readings.items() if reading is not None}
     known = {
-        name: it.inputs.keys() for name, it in brain.config.skills.items() if brain.knows(name)
+        name: it.inputs.keys()
+        for name, it in brain.config.skills.items()
+        if brain.knows(name) or (it.ear and name in begun)  # its first word may be on its way
     }
     able = [name for name, inputs in known.items() if inputs <= given]
     for name, inputs in known.items():

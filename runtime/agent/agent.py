@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from threadpoolctl import ThreadpoolController
+
 from ...config import Skill, parse
 from ...config.parts import trusted
 from ...dn_core import InputError, Rules
@@ -17,6 +19,8 @@ from .tick import Tick
 from .utterances import UtteranceNamer
 
 CONTEXT = ("direction", "place", "type", "scale")
+# A product that is shared among threads is summed in another order, so a replay would differ.
+BLAS = ThreadpoolController().select(user_api="blas")
 
 
 class Agent:
@@ -56,6 +60,10 @@ class Agent:
         self.actions = own if self._body_actions is None else self._body_actions
 
     def tick(self, senses: Senses, guidance: Guidance) -> Tick:
+        with BLAS.limit(limits=1):
+            return self._tick(senses, guidance)
+
+    def _tick(self, senses: Senses, guidance: Guidance) -> Tick:
         learner, latest = self._learner, self._learner.latest
         if guidance.config and guidance.skills:
             if new := [name for name in guidance.skills if not self.brain.knows(name)]:
@@ -94,8 +102,9 @@ class Agent:
 
     def finish(self) -> None:
         """Learn what is still on its way, such as the last take of a word."""
-        for routine in self._routines.values():
-            routine.finish()
+        with BLAS.limit(limits=1):
+            for routine in self._routines.values():
+                routine.finish()
 
     @property
     def encoded(self) -> dict[str, int]:

@@ -30,7 +30,7 @@ class Gym:
     def __init__(
         self, env: "str | gymnasium.Env[Any, Any]", seed: int = 0, **keywords: Any
     ) -> None:
-        self.env = gymnasium.make(env, **keywords) if isinstance(env, str) else env
+        self.env: Any = gymnasium.make(env, **keywords) if isinstance(env, str) else env
         self._sensed = dict(_leaves(self.env.observation_space, ()))
         self.channels = {_channel(path, it): _kind(it) for path, it in self._sensed.items()}
         self.actions = {

@@ -15,6 +15,7 @@ from ...dn_core.network import compile_kernels
 from ...effectors.gate import Halt
 from ...sensors.senses import SourceError
 from ..agent import Agent
+from ..agent.agent import BLAS
 from ..brain import Brain
 from ..clock import RealClock
 from ..console import api
@@ -33,6 +34,7 @@ log = logging.getLogger(__name__)
 def get_ready() -> None:
     """Do now what would otherwise make a tick late."""
     compile_kernels()
+    BLAS.limit(limits=1)  # between ticks too, for the encoders' thread
     gc.freeze()  # a full collection of what the libraries hold takes several ticks
     sys.setswitchinterval(0.001)
 

@@ -29,7 +29,7 @@ class Race:
     """
 
     def __init__(self, track: int) -> None:
-        self._env = gymnasium.make("CarRacing-v3")
+        self._env: Any = gymnasium.make("CarRacing-v3")
         self._game: Any = self._env.unwrapped
         self._seen = self._env.reset(seed=track)[0]
         self._line = np.array([tile[2:] for tile in self._game.track])

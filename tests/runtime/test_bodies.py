@@ -87,8 +87,13 @@ enum { OUTPUT };
 void pinMode(int, int) {}
 int pins[16];
 void digitalWrite(int pin, int on) { pins[pin] = on; }
-void analogWrite(int pin, int duty) { if (pins[pin] != duty) fprintf(stderr, "%d %d\n", pin, duty); pins[pin] = duty; }
-unsigned long millis() { return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1); }
+void analogWrite(int pin, int duty) {
+  if (pins[pin] != duty) fprintf(stderr, "%d %d\n", pin, duty);
+  pins[pin] = duty;
+}
+unsigned long millis() {
+  return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
+}
 struct {
   void begin(long) {}
   bool available() { pollfd line{0, POLLIN, 0}; return poll(&line, 1, 2) > 0; }

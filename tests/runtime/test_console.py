@@ -185,7 +185,7 @@ def test_drive_the_simulated_robot_let_go_and_it_drives_on(campus, visit):
             position={"x": x * page.locator("#camera").bounding_box()["width"], "y": 20}
         )
         eventually(lambda place=place: campus.state()["zones"]["place"]["imposed"] == place)
-        expect(page.locator("#mark.held")).to_have_count(place is not None)
+        expect(page.locator("#mark.held")).to_have_count(int(place is not None))
         page.wait_for_timeout(300)
     page.keyboard.press("Escape")
     expect(page.locator("#halt")).to_contain_text("stopped by a teacher")

@@ -45,8 +45,11 @@ actions.lamp.span = [0, 1]
 encoders.level = { use = "lamp_parts:Brightness", top = 255 }
 decoders = [{ use = "lamp_parts:Halve" }]
 z.lamp = { size = 5, span = [0, 1] }
-y.dimmer = { reads = { dimmer_level = 1 }, writes = ["lamp"], recruit_below = 0.9, learning_rate =
-"lamp_parts:stubborn" }
+[dimmer.y.dimmer]
+reads = { dimmer_level = 1 }
+writes = ["lamp"]
+recruit_below = 0.9
+learning_rate = "lamp_parts:stubborn"
 """
 
 

@@ -19,7 +19,7 @@ def weights(name):
 
 
 def test_they_agree_with_the_publishers_own_code():
-    """The file has the first 48 values that transformers 4.57 and timm 1.0 give for these inputs."""
+    """The file has the first 48 values of transformers 4.57 and timm 1.0 for these inputs."""
     rgb, sound = cv2.resize(shape("cross"), (224, 224)), np.pad(say("left"), (4_000, 16_000))
     tokens = vision.Dinov2(weights(models.DINOV2), 16, 16)(rgb)
     early, late = speech.Whisper(weights(models.WHISPER), 50)(sound[:16_000])[:, 20]

@@ -66,6 +66,17 @@ function keyDown(event) {
   else if (key.length === 1 && key !== " ") character(event);
 }
 
+/** A space or an Enter in the midst of typing must not press the button that has the focus. */
+function ignoreTyped(event) {
+  const typing = performance.now() < typingUntil || pending;
+  if (!typing || !event.isTrusted || ![" ", "Enter"].includes(event.key) || event.target.matches("input, dialog *, #stop")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  clearTimeout(pending);
+  pending = null;
+  typingUntil = performance.now() + TYPING_MS;
+}
+
 function keyUp({ code }) {
   down.delete(code);
   hands.ways.delete(WAYS[code]);
@@ -129,6 +140,7 @@ function readGamepad() {
 }
 
 export function listen() {
+  addEventListener("keydown", ignoreTyped, { capture: true });
   addEventListener("keydown", keyDown);
   addEventListener("keyup", keyUp);
   addEventListener("blur", leave);

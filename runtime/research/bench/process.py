@@ -51,7 +51,7 @@ class Running:
     def state(self) -> Any:
         return self.http.get(f"{self.base}/api/state", timeout=30).json()
 
-    def command(self, do: str, **fields: object) -> Any:
+    def command(self, do: str, **fields: Any) -> Any:
         return self.http.post(
             f"{self.base}/api/command", json={"do": do, **fields}, timeout=30
         ).json()

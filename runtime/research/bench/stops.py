@@ -82,7 +82,8 @@ def trial(folder: Path, kind: str, rig: str = "") -> Iterator[Trial]:
 
 def _remote(car: FaultyCar, address: str, live: Running) -> None:
     """With no picture it sends nothing, and stops itself as a robot must."""
-    with zmq.Context.instance().socket(zmq.REQ) as link:
+    context = zmq.Context[zmq.Socket[bytes]]()
+    with context, context.socket(zmq.REQ) as link:
         link.linger = 0
         link.connect(address)
         while live.process.poll() is None and car.folder.exists():
