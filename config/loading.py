@@ -100,10 +100,8 @@ def _in_full(name: str, table: object, plugins: Plugins) -> object:
     """A table with its base, its declarations and its short forms written out."""
     if not isinstance(table, dict):
         return table
-    if (base := table.pop("base", None)) is not None:
-        if base not in presets() or name not in read_preset(base):
-            raise ConfigError(f"{name}.base must name a preset with a [{name}] table")
-        table = _overlay(read_preset(base)[name], table)
+    if "base" in table:
+        table = _based(name, table)
     elif "senses" in table:
         table = _overlay(declared_table(name, table.pop("senses"), table.pop("actions", {})), table)
     elif name in presets() and "y" not in table and "z" not in table:
@@ -125,6 +123,16 @@ def _in_full(name: str, table: object, plugins: Plugins) -> object:
         table.setdefault("channels", {}).setdefault(channel, usual_channel(encoder))
         table["encoders"][sense] = asdict(part) | {"channel": channel, "ports": sizes(encoder)}
     return table
+
+
+def _based(name: str, table: Table) -> Any:
+    if (base := table.pop("base", None)) is None:
+        return table
+    if base not in presets() or name not in read_preset(base):
+        raise ConfigError(f"{name}.base must name a preset with a [{name}] table")
+    if base == "campus" and ("windows" in table or "campus_parts" in table.get("y", {})):
+        raise ConfigError('these keys are of attention by colour. Give base = "campus-vivid"')
+    return _overlay(_based(name, read_preset(base)[name]), table)
 
 
 def _part(keys: Mapping[str, Any]) -> Part:

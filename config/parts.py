@@ -10,6 +10,7 @@ from ..sensors.channels import Channel
 from ..sensors.encoders.contours import Contours
 from ..sensors.encoders.eye import Eye
 from ..sensors.encoders.fovea import Fovea
+from ..sensors.encoders.ground import Ground
 from ..sensors.encoders.outline import Outline
 from ..sensors.encoders.retina import Retina
 from ..sensors.encoders.vector import Numbers
@@ -21,6 +22,7 @@ ENCODERS: dict[str, type] = {
     "contours": Contours,
     "eye": Eye,
     "fovea": Fovea,
+    "ground": Ground,
     "numbers": Numbers,
     "outline": Outline,
     "retina": Retina,

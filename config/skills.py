@@ -8,6 +8,7 @@ from typing import Any, Literal
 from ..dn_core import Area, Genome, Zone
 from ..effectors.actions import Action
 from ..effectors.dodge import Dodge
+from ..effectors.drive import CAR
 from ..sensors.channels import Channel
 from ..sensors.encoders import body
 from ..sensors.encoders.cochlea import Cochlea
@@ -15,10 +16,14 @@ from ..sensors.encoders.contours import Contours
 from ..sensors.encoders.ear import Ear
 from ..sensors.encoders.eye import Eye
 from ..sensors.encoders.fovea import Fovea
+from ..sensors.encoders.ground import Ground
 from ..sensors.encoders.outline import Outline
+from ..sensors.encoders.patches import Patches
+from ..sensors.encoders.places import PLACES, WHERE
 from ..sensors.encoders.retina import Retina
+from ..sensors.encoders.shapes import Shapes
 from ..sensors.encoders.speech import DelayLine
-from ..sensors.encoders.windows import PLACES, Windows
+from ..sensors.encoders.windows import Windows
 from ..sensors.maps.route import Direction
 from .parts import Feed, Part, Plugins, sizes
 
@@ -26,7 +31,13 @@ Order = Literal["left", "right", "straight", "stop", "go"]
 
 # Zones whose neurons get names as they are taught, and the first neuron that does.
 NAMED = {"thing": 0, "type": 0, "word": 2}
-ATTENTION = ("place", "type", *Dodge._fields)
+REACTIONS = ("alarm", *Dodge._fields)
+ATTENTION = ("place", "type", *REACTIONS)
+CAMERA_ENCODERS = (
+    *("retina", "gist", "contours", "ground", "shapes", "patches", "windows"),
+    *("fovea", "outline", "eye"),
+)
+SINCE = 5  # cells that code the time since a word or a thing
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,10 @@ class Skill:
     retina: Retina | None = None
     gist: Retina | None = None
     contours: Contours | None = None
-    windows: Windows | None = None  # with these it has attention
+    ground: Ground | None = None
+    shapes: Shapes | None = None  # these three give attention a window at each place
+    patches: Patches | None = None
+    windows: Windows | None = None
     # of what is in the fovea's box,
     fovea: Fovea | None = None
     outline: Outline | None = None
@@ -61,11 +75,13 @@ class Skill:
     # By area: a best match below this share of its usual one makes the scene strange.
     doubt: dict[str, float] = field(default_factory=dict)
     sure_above: float = 0.0  # below this match, it names nothing
+    found_above: float = 0.15  # with less pull than this, attention finds nothing
     order_above: dict[Order, float] = field(default_factory=dict)  # in its place, for commands
     stop_area: str = ""  # the one area that names the word to stop, and no other word
     same_above: float = 0.97  # a memory that matches this well is of the very same scene
     commands: dict[str, Order] = field(default_factory=dict)
     decoders: tuple[Part, ...] = ()
+    serves: str = ""  # another skill, for which this one holds what words or things mean
 
     def __post_init__(self) -> None:
         if not (0 <= self.smoothing < 1 and 0 <= self.steadiness < 1):
@@ -93,11 +109,30 @@ class Skill:
         if self.stop_area and self.stop_area not in self.y:
             raise ValueError(f"stop_area must be one of {list(self.y)}")
         if self.windows:
-            for zone in ATTENTION:
+            for zone in ("place", "type", *Dodge._fields):
                 self._need(zone, continuous=zone in Dodge._fields)
             sizes = {"place": PLACES, "scale": 2, "alarm": 1, "direction": len(Direction)}
             if any(zone not in self.z or self.z[zone].size != n for zone, n in sizes.items()):
                 raise ValueError(f"attention needs zones of these sizes: {sizes}")
+        elif self.attends:
+            self._need("type", continuous=False)
+            if "scale" not in self.z or self.z["place"].size != PLACES:
+                raise ValueError(f"attention needs a zone 'scale', and a 'place' of {PLACES}")
+            if "brake" in self.z and not (self.shapes and self.actions.keys() == CAR.keys()):
+                raise ValueError("to dodge it needs shapes, steering and throttle")
+
+    @cached_property
+    def attends(self) -> bool:
+        return bool(self.windows) or any(area.scans == "place" for area in self.y.values())
+
+    @cached_property
+    def cues(self) -> list[str]:
+        """Those of its zones whose names can come to mean something."""
+        return [zone for zone in ("word", "thing") if zone in self.written]
+
+    def order(self, word: str) -> Order | None:
+        """What `commands` makes of a word."""
+        return {it.casefold(): order for it, order in self.commands.items()}.get(word.casefold())
 
     @cached_property
     def names(self) -> dict[str, tuple[str, ...]]:
@@ -107,7 +142,9 @@ class Skill:
     @cached_property
     def written(self) -> list[str]:
         """The zones that its areas predict, which are those that can be taught."""
-        return [zone for zone in self.z if any(zone in it.writes for it in self.y.values())]
+        return [
+            zone for zone in self.z if any(zone in (*it.writes, it.scans) for it in self.y.values())
+        ]
 
     @cached_property
     def inputs(self) -> dict[str, Channel]:
@@ -121,6 +158,8 @@ class Skill:
     @cached_property
     def senses(self) -> dict[str, int]:
         """The size of each vector that it makes."""
+        if self.serves:
+            return {"since": SINCE}
         if self.cochlea and self.line:
             return {
                 "sound": self.line.taps * self.cochlea.bands,
@@ -131,6 +170,8 @@ class Skill:
         }
         for name, part in self.encoders.items():
             found |= {_joined(name, key): size for key, size in part.ports.items()}
+        if self.shapes:
+            found |= {"focus": found["shapes"] // PLACES, "where": WHERE}
         # A `glimpse` is the gist again, but never mirrored, for an area that learns what is next.
         return found | ({"glimpse": self.gist.size, "body": body.SIZE} if self.gist else {})
 
@@ -159,7 +200,7 @@ class Skill:
         return feeds
 
     def _own_encoders(self) -> Iterator[tuple[str, Any]]:
-        for key in ("retina", "gist", "contours", "windows", "fovea", "outline", "eye"):
+        for key in CAMERA_ENCODERS:
             if encoder := getattr(self, key):
                 yield "view" if key == "retina" else key, encoder
 

@@ -30,6 +30,7 @@ class Contest(NamedTuple):
     matches: Vector
     window: int = 0  # the one attended to, in a local area
     first: int = 0  # neurons born before this one took no part
+    pulls: Vector = QUIET.rates  # toward each window, in an area that scans
 
     @property
     def best(self) -> float:
@@ -93,12 +94,7 @@ class LivingArea:
         taught: Mapping[str, Vector],
     ) -> Contest:
         """Find the winners for these ports and zones, and the firing of the step before."""
-        contest = self._contest(self._pattern(signals), lateral, self.genes.winners, 0)
-        if not self.genes.inhibition or not len(winners := contest.firing.neurons):
-            return contest
-        units = kernels.units(self.neurons["weights"], winners, self._edges, self._field_shares)
-        leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners], np.float32)
-        return contest._replace(firing=Firing(winners, rules.settle(units, contest.matches, leaks)))
+        return self._settled(self._contest(self._pattern(signals), lateral, self.genes.winners, 0))
 
     def learners(self, contest: Contest, first: int) -> Contest:
         """The same contest among the neurons from `first` on. With inhibition, only one learns."""
@@ -256,6 +252,13 @@ class LivingArea:
         matches = (scores - favour[ranked]).astype(np.float32) if prior else scores
         firing = Firing(ranked[:k], rules.fire(scores, k, self.genes.reach))
         return Contest(pattern, lateral, firing, matches[:k], first=first)
+
+    def _settled(self, contest: Contest) -> Contest:
+        if not self.genes.inhibition or not len(winners := contest.firing.neurons):
+            return contest
+        units = kernels.units(self.neurons["weights"], winners, self._edges, self._field_shares)
+        leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners], np.float32)
+        return contest._replace(firing=Firing(winners, rules.settle(units, contest.matches, leaks)))
 
     def _ranked(self, query: Query) -> tuple[Ids, Vector]:
         """No neuron from `first` on is forgotten, unless all take part."""

@@ -110,6 +110,8 @@ class Area:
     A `prior` favours what is common: in the competition a neuron gains prior · ln(its age).
     With `inhibition`, winners that are alike share their firing: see `rules.settle`.
     With a `reach`, a close match silences far ones: see `rules.fire`.
+    One that `scans` a zone of places uses each memory at all of them: see `scanning.py`.
+    One that `averages` counts a lesson that it got wrong like any other, and corrects nothing.
     """
 
     reads: Mapping[str, float]
@@ -125,6 +127,8 @@ class Area:
     prior: float = 0.0
     inhibition: float = 0.0
     reach: float = 0.0
+    scans: str | None = None
+    averages: bool = False
 
     def __post_init__(self) -> None:
         if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):
@@ -137,8 +141,8 @@ class Area:
             0 <= self.curiosity <= 1 and 0 <= self.prior <= 1
         ):
             raise GenomeError("a span is 0 steps or more, and curiosity and prior run from 0 to 1")
-        if self.attends and (self.maintenance or self.prior):
-            raise GenomeError("an area of local neurons can have no maintenance and no prior")
+        if sum(map(bool, (self.attends, self.scans, self.maintenance or self.prior))) > 1:
+            raise GenomeError("an area that attends or scans can have no maintenance and no prior")
         if not (0 <= self.inhibition < math.inf and (self.reach == 0 or self.reach > 1)):
             raise GenomeError("inhibition is 0 or more, and reach is 0 or above 1")
         if self.inhibition and (self.attends or self.maintenance or self.prior):
@@ -189,6 +193,15 @@ class Genome:
                 raise GenomeError(f"area {name!r} has inhibition, so it can read no area")
             if area.attends is not None:
                 self._check_local(name, area, area.attends)
+            if area.scans is not None:
+                self._check_scanning(name, area, area.scans)
+
+    def _check_scanning(self, name: str, area: Area, zone: str) -> None:
+        if zone not in self.z or zone in area.writes or not self.z.keys() >= {*area.writes}:
+            raise GenomeError(f"area {name!r} must scan a zone, and write only other zones")
+        port, *more = area.reads
+        if more or port not in self.x or self.x[port] % self.z[zone].size:
+            raise GenomeError(f"area {name!r} must read one port, with a window for each {zone!r}")
 
     def _check_local(self, name: str, area: Area, zone: str) -> None:
         ports = [self.x[source] for source in area.reads if source in self.x]

@@ -220,6 +220,24 @@ def scan_windows(
 
 
 @kernel
+def rank_columns(
+    products: Vector, inverse: Vector, extra: Doubles, count: int
+) -> tuple[Ids, Vector]:
+    """For each column, the best neurons by product · inverse + extra.  (n, p) → (p, count)"""
+    best = np.full((products.shape[1], count), -1, np.int64)
+    matches = np.full((len(best), count), -np.inf, np.float32)
+    worst = matches[:, -1].copy()
+    for i in range(len(products) - 1, -1, -1):
+        more = extra[i] if len(extra) else 0.0
+        for p in range(len(best)):
+            match = np.float32(products[i, p] * inverse[i] + more)
+            if match >= worst[p]:
+                _enter(best[p], matches[p], i, match)
+                worst[p] = matches[p, -1]
+    return best, matches
+
+
+@kernel
 def search(
     weights: Vector,
     inverse: Doubles,

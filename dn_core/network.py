@@ -23,6 +23,7 @@ from .motivation import DULL, dares
 from .neurons import Neurons
 from .patches import Tracked
 from .rules import Ids, Rules
+from .scanning import ScanningArea
 from .table import Arrays, prefixed, under
 
 log = logging.getLogger(__name__)
@@ -93,6 +94,7 @@ class Network:
         fired = {name: contests[name].firing if name in contests else QUIET for name in self._areas}
         written = {target for name in contests for target in self._areas[name].genes.writes}
         written |= self._habits.keys()
+        written.update(filter(None, (self._areas[name].genes.scans for name in contests)))
         out = self._predict(contests, fired, (written - taught.keys()) if learn else ())
 
         lessons = self._own_action(out) | taught if learn else taught
@@ -226,7 +228,7 @@ class Network:
         genome = self.genome | more
         genome.check_wiring()
         areas = {
-            name: (LocalArea if genes.attends else LivingArea)(name, genome, self._seed)
+            name: _kind_of(genes)(name, genome, self._seed)
             for name, genes in genome.y.items()
             if name not in self._areas
         }
@@ -243,7 +245,7 @@ class Network:
         genes = self.genome.y.get(area)
         if not genes or (
             own.match is not Rules().match
-            and (genes.attends or genes.maintenance or genes.inhibition)
+            and (genes.attends or genes.scans or genes.maintenance or genes.inhibition)
         ):
             raise GenomeError(f"{area!r} is not an area that can take these rules")
         self.rules[area] = own
@@ -373,15 +375,14 @@ class Network:
     def _disputed(
         self, x: Signals, teach: Signals, least: float
     ) -> Iterator[tuple[LivingArea, Ids, str, Vector]]:
-        taught = checked(teach, self.genome, "Z zone")
-        for area, older in self._older(checked(x, self.genome, "X port"), taught, least):
+        sensed, taught = checked(x, self.genome, "X port"), checked(teach, self.genome, "Z zone")
+        for area, older in self._older(sensed, taught, least):
             for zone in (zone for zone in area.genes.writes if zone in taught):
-                yield (
-                    area,
-                    correction.dissenters(area, older, zone, taught[zone]),
-                    zone,
-                    taught[zone],
-                )
+                lesson = taught[zone]
+                if area.genes.averages:  # then what counts is the present lesson's mean
+                    own = area.learners(area.shown(sensed | self._z, self._y), area.neurons.first)
+                    lesson = lesson if (mean := area.vote(own.firing, zone)) is None else mean
+                yield area, correction.dissenters(area, older, zone, lesson), zone, lesson
 
     def _take_context(self, patch: Arrays) -> None:
         self.reset()
@@ -476,6 +477,8 @@ class Network:
         zones = self.genome.z
         response = {name: np.zeros(zone.size, np.float32) for name, zone in zones.items()}
         for name, contest in contests.items():
+            if places := self._areas[name].genes.scans:
+                response[places] += contest.pulls
             for target in self._areas[name].genes.writes:
                 if (
                     target in zones
@@ -559,7 +562,7 @@ class Network:
         shared, table = self._shares_neurons(area), area.neurons
         first = 0 if shared else table.first
         own, mistaken = area.learners(contest, first), []
-        for zone in (zone for zone in writes if zone in taught):
+        for zone in (zone for zone in writes if zone in taught and not area.genes.averages):
             wrong = not zones[zone].agrees(out.response[zone], taught[zone])
             if wrong and area.is_wrong(contest, zone, taught[zone]):
                 area.motive.overrule(table, contest.firing, zone)
@@ -589,10 +592,15 @@ def compile_kernels() -> None:
         "indexed": Area({"x": 1, "indexed": 1}, ("z",), recruit_below=2),
         "local": Area({"x": 1}, ("z",), attends="z"),
         "trimmed": Area({"x": 1}, ("z",), maintenance=True),
+        "scanning": Area({"x": 1}, ("z",), scans="place"),
     }
-    network = Network(Genome({"x": MIN_VALUES}, {"z": Zone(1)}, areas))
+    network = Network(Genome({"x": MIN_VALUES}, {"z": Zone(1), "place": Zone(1)}, areas))
     for _ in range(MIN_NEURONS + 1):
         network.step({"x": np.ones(MIN_VALUES)}, {"z": [1]})
+
+
+def _kind_of(genes: Area) -> type[LivingArea]:
+    return LocalArea if genes.attends else ScanningArea if genes.scans else LivingArea
 
 
 def _weight_rows(area: str) -> tuple[str, ...]:

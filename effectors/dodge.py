@@ -23,3 +23,18 @@ def dodged(path: Drive, dodge: Dodge, last_steering: float) -> Drive:
         wish = (steering + last_steering) / 2
         steering = min(sides, key=lambda side: (abs(side) > 1, abs(side - wish)))
     return Drive(min(max(steering, -1), 1), path.throttle * (1 - dodge.brake))
+
+
+class Dodger:
+    """`dodged` from tick to tick. A dodge and a brake outlast a missed frame or two."""
+
+    def __init__(self) -> None:
+        self._dodge, self._missed, self._steering = Dodge(), 0, 0.0
+
+    def __call__(self, path: Drive, dodge: Dodge) -> Drive:
+        self._missed = 0 if dodge.pass_left < dodge.pass_right else self._missed + 1
+        sides = self._dodge if 0 < self._missed <= 2 else dodge
+        self._dodge = sides._replace(brake=max(dodge.brake, self._dodge.brake - 0.2))
+        drive = dodged(path, self._dodge, self._steering)
+        self._steering = drive.steering
+        return drive

@@ -14,13 +14,13 @@ from ..config.parts import Plugins
 from ..dn_core import BrainError, InputError
 from ..effectors.actions import Action, Value, Values
 from ..effectors.guidance import NOTHING, Guidance
-from ..sensors.channels import Channels, sensed
+from ..sensors.channels import WEBCAM, Channels, sensed
 from ..sensors.senses import Senses, SourceError
 from . import loop
 from .agent import Agent, Tick
 from .brain import Brain, KeptBrain, Lesson
 from .brain.keeper import Rescue
-from .choosing import check_lesson, teachers_of, usable
+from .choosing import check_lesson, cueing, teachers_of, usable
 from .clock import FastClock
 from .inspection import brain_facts
 from .recall import Recall, Recalled
@@ -106,7 +106,10 @@ class OpenBrain:
             check_lesson(values, impose or {}, self.brain, config)
             self.brain.check_room()
             self._use(skills)
-            return self._tick(senses, Guidance(impose or {}, dict(values), skills=list(skills)))
+            awake = list(skills)
+            if any(it.actions or it.attends for it in skills.values()):
+                self._agent.use(awake := [*dict.fromkeys(cueing(channels, self.brain) + awake)])
+            return self._tick(senses, Guidance(impose or {}, dict(values), skills=awake))
 
     def predict(self, *, impose: Values | None = None, **channels: Any) -> dict[str, Value]:
         """One tick, with no learning. Returns the network's own answers, by zone."""
@@ -274,7 +277,9 @@ class OpenBrain:
             for k, v in skill.inputs.items()
         }
         try:
-            return sensed(readings, {"camera": "picture", "sound": "sound", **declared})
+            return sensed(
+                readings, {"camera": "picture", WEBCAM: "picture", "sound": "sound", **declared}
+            )
         except SourceError as error:
             raise InputError(str(error)) from error
 

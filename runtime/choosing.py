@@ -11,7 +11,7 @@ from ..effectors.actions import Values
 from .agent.codec import ZoneCodec
 from .brain import Brain
 
-SHIPPED = ("things", "words", "tub")
+SHIPPED = ("things", "words", "tub", "attention")
 
 
 def teachers_of(
@@ -23,7 +23,9 @@ def teachers_of(
             f'teach takes values by zone, such as {{"thing": "mug"}}, not {values!r:.80}'
         )
     given = {name for name, reading in readings.items() if reading is not None}
-    own = {name: it for name in brain.config.skills if (it := brain.own_skill(name))}
+    own = {
+        name: it for name in brain.config.skills if (it := brain.own_skill(name)) and not it.serves
+    }
     skills = _shipped() | own | config.skills
     chosen = {}
     for zone in values:
@@ -54,13 +56,24 @@ def usable(readings: Mapping[str, object], brain: Brain, begun: Collection[str])
     known = {
         name: it.inputs.keys()
         for name, it in brain.config.skills.items()
-        if brain.knows(name) or (it.ear and name in begun)  # its first word may be on its way
+        # Its first word may still be on its way.
+        if not it.serves and (brain.knows(name) or (it.ear and name in begun))
     }
     able = [name for name, inputs in known.items() if inputs <= given]
     for name, inputs in known.items():
         if inputs & given and not able:
             raise InputError(f"the skill {name!r} needs {' and '.join(inputs - given)} too")
     return sorted(able, key=lambda name: (len(known[name]), name != "campus"))
+
+
+def cueing(readings: Mapping[str, object], brain: Brain) -> list[str]:
+    """The skills that could hear a word or see a gesture during another's lesson."""
+    given = {name for name, reading in readings.items() if reading is not None}
+    return [
+        name
+        for name, it in brain.config.skills.items()
+        if it.cues and it.inputs.keys() <= given and brain.knows(name)
+    ]
 
 
 def check_lesson(values: Values, imposed: Values, brain: Brain, config: Config) -> None:
@@ -73,7 +86,7 @@ def check_lesson(values: Values, imposed: Values, brain: Brain, config: Config) 
         if zone not in zones:
             raise InputError(f"there is no zone {zone!r}, only {', '.join(sorted(zones))}")
         codec.check(zone, value)
-    attends = any(it.attends for skill in config.skills.values() for it in skill.y.values())
+    attends = any(skill.attends for skill in config.skills.values())
     if attends and values.keys() & ATTENTION and not values.keys() >= {"place", "type"}:
         raise InputError("to teach attention, give both a place and a type")
 

@@ -19,7 +19,7 @@ from .brain import Brain
 from .clock import FastClock
 
 OBSTACLES = 2.0  # on a route, on average
-IN_LESSONS = 1.5  # times as many
+IN_LESSONS = 2.5  # times as many
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Scenario:
 
             def show_the_instructor(tick: Tick) -> None:
                 place = tick.predicted.get("place")
-                instructor.pupils_place = None if place is None else int(place)
+                instructor.attended = None if place is None else int(place)
 
             agent = Agent(brain, ["campus"], f"sim teach on {self}")
             yield Trip(agent, course, instructor, [show_the_instructor])

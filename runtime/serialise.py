@@ -28,6 +28,7 @@ def answers(tick: Tick) -> Fields:
     return {
         "predicted": tick.predicted,
         "confidence": {zone: answer.confidence for zone, answer in tick.answers.items()},
+        "held": dict(tick.held),
         "states": {skill: thought.state for skill, thought in tick.thoughts.items()},
     }
 

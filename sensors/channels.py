@@ -9,6 +9,8 @@ import numpy as np
 from .files.video import shrunk
 from .senses import Reading, Senses, SourceError, as_picture, as_sound
 
+WEBCAM = "webcam"  # where a body has this second picture, things are named from it
+
 Channel = Literal["picture", "sound"] | int  # the last is the size of a vector of numbers
 Channels = Mapping[str, Channel]
 

@@ -11,11 +11,12 @@ from ...effectors.actions import Actions, limited
 from ...effectors.guidance import Guidance
 from ...sensors.senses import Senses
 from ..brain import Brain
+from .cue import Cues
 from .learner import Learner, Ports
 from .reflex import Reflex
 from .routine import Routine
 from .spotter import Spotter
-from .tick import Tick
+from .tick import Thought, Tick
 from .utterances import UtteranceNamer
 
 CONTEXT = ("direction", "place", "type", "scale")
@@ -46,7 +47,7 @@ class Agent:
         self.skills: dict[str, Skill] = {}
         self._body_actions = actions
         self._learner, self._ports = Learner(brain, source, shared=shared), Ports()
-        self.codec = self._learner.codec
+        self.codec, self._cues = self._learner.codec, Cues(self._learner)
         self._routines: dict[str, Routine] = {}
         self.use(skills)
         self._ticks = 0
@@ -55,7 +56,8 @@ class Agent:
         """Set these of the brain's skills to work too. This is when a model is downloaded."""
         for name in skills:
             if (skill := self.brain.config.skills[name]) != self.skills.get(name):
-                self._routines[name], self.skills[name] = self._routine(name, skill), skill
+                with BLAS.limit(limits=1):
+                    self._routines[name], self.skills[name] = self._routine(name, skill), skill
         own = {name: it for skill in self.skills.values() for name, it in skill.actions.items()}
         self.actions = own if self._body_actions is None else self._body_actions
 
@@ -77,11 +79,14 @@ class Agent:
             self.reset()
 
         learner.impose(guidance.impose)
-        thoughts = {
-            name: routine.think(senses, guidance)
-            for name, routine in self._routines.items()
-            if guidance.skills is None or name in guidance.skills
-        }
+        self._cues.begin(senses, guidance)
+        awake = [it for it in self._routines if guidance.skills is None or it in guidance.skills]
+        thoughts = dict.fromkeys(awake, Thought())
+        # Words and things come first, so that the others can act on them in this very tick.
+        for name in sorted(awake, key=lambda it: not (self.skills[it].cues or learner.shared)):
+            thoughts[name] = self._routines[name].think(senses, guidance)
+            self._cues.follow(self.skills[name], thoughts[name], guidance)
+        held = self._cues.hold()
         self.brain.keep()
 
         # A teacher who has the wheel may leave a choice, such as a grip, to the network.
@@ -90,13 +95,22 @@ class Agent:
         number, self._ticks = self._ticks, self._ticks + 1
         began = learner.latest if learner.latest != latest else 0
         return Tick(
-            number, senses, guidance, thoughts, actions, self.brain.network.neurons, began, edited
+            number,
+            senses,
+            guidance,
+            thoughts,
+            actions,
+            self.brain.network.neurons,
+            began,
+            edited,
+            held,
         )
 
     def reset(self) -> None:
         """Forget the context."""
         self.brain.network.reset()
         self._ports.clear()
+        self._cues.reset()
         for routine in self._routines.values():
             routine.reset()
 
@@ -147,4 +161,4 @@ class Agent:
             return Spotter(self._learner, name, skill)
         if skill.cochlea:
             return UtteranceNamer(self._learner, name, skill)
-        return Reflex(self._learner, name, skill, self._ports, reckless=self.reckless)
+        return Reflex(self._learner, name, skill, self._ports, self._cues, reckless=self.reckless)

@@ -74,6 +74,17 @@ class ZoneCodec:
         votes = dict(zip(labels, shares[self._first(zone) :], strict=False))
         return Answer(labels[place], shares[int(value)], votes)
 
+    def commonest(self, zone: str, response: Vector) -> Answer | None:
+        """As `answer`, but votes far from the commonest value only lower the confidence."""
+        if not self._genes(zone).span:
+            return self.answer(zone, response)
+        near = response * (abs(np.arange(len(response)) - response.argmax()) <= 2)
+        answer = self.answer(zone, near)
+        return answer and answer._replace(confidence=float(near.sum() / response.sum()))
+
+    def agree(self, zone: str, one: Value, other: Value) -> bool:
+        return self._genes(zone).agrees(self._pattern(zone, one), self._pattern(zone, other))
+
     def _pattern(self, zone: str, value: Value) -> Vector:
         genes = self._brain.network.genome.z[zone]
         if isinstance(value, str):

@@ -75,9 +75,18 @@ class Learner:
             x, self.codec.patterns(taught), learn=bool(taught), areas=areas
         )
 
+    def teach(self, x: Ports, taught: Values, areas: Collection[str]) -> None:
+        """Learn only this, where `step` also links the untaught zones to its own answers."""
+        self.begin(taught)
+        self.brain.network.step(x, self.codec.patterns(taught), areas=areas)
+
     def correct(self, x: Ports, taught: Values, edge: Ports) -> None:
         self.begin(taught)
         self.brain.network.correct(x, self.codec.patterns(taught), edge=edge)
+
+    def overrule(self, x: Ports, taught: Values, least: float) -> None:
+        """Older memories that match by `least` take this lesson instead of their own."""
+        self.brain.network.overrule(x, self.codec.patterns(taught), least=least)
 
     def insist(self, x: Ports, taught: Values, said: Values, least: float, needed: int) -> None:
         """A lesson that keeps contradicting older memories of this very scene is a correction.

@@ -7,6 +7,7 @@ import numpy as np
 from ...config import ConfigError, Skill
 from ...config.parts import Plugins
 from ...dn_core.genome import Vector
+from ...sensors.channels import WEBCAM
 from ...sensors.senses import Reading, Senses
 
 
@@ -17,8 +18,7 @@ class Perception:
         except ValueError as error:
             raise ConfigError(str(error)) from error
         self._fovea, self._channels = skill.fovea, list(skill.inputs)
-        self._windows = skill.windows
-        self._feeds = [feed for feed in feeds if feed.encoder is not skill.windows]
+        self._feeds = feeds
         self.slow = any(getattr(feed.encoder, "slow", False) for feed in feeds)
         self._call_all("prepare")
 
@@ -28,6 +28,8 @@ class Perception:
     def read(self, senses: Senses) -> dict[str, Reading] | None:
         """Its channels, or None if any is absent."""
         readings = {channel: senses.channel(channel) for channel in self._channels}
+        if self._fovea and (webcam := senses.channel(WEBCAM)) is not None:
+            readings["camera"] = webcam
         if any(reading is None for reading in readings.values()):
             return None
         if senses.cropped and self._fovea:

@@ -9,16 +9,18 @@ from ...config.skills import ATTENTION
 from ...dn_core import Output
 from ...effectors.actions import Value, Values
 from ...effectors.decoders import Poll, Smoother
-from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders import body
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Reading, Senses
-from .attender import Attender
+from .attention import Attention
 from .backlog import Backlog
+from .cue import Cues
 from .familiarity import Familiarity
+from .hues import HueAttention
 from .learner import Learner, OpenLesson, Ports
+from .meaning import Meaning
 from .perception import Perception
 from .routine import Routine
 from .tick import Answer, Thought, memories
@@ -41,14 +43,25 @@ class Reflex(Routine):
     """`others` holds every skill's latest vectors, since an area may read any skill's port."""
 
     def __init__(
-        self, learner: Learner, name: str, skill: Skill, others: Ports, *, reckless: bool
+        self,
+        learner: Learner,
+        name: str,
+        skill: Skill,
+        others: Ports,
+        cues: Cues,
+        *,
+        reckless: bool,
     ) -> None:
         self._learner, self._name, self._skill, self._others = learner, name, skill, others
         self._perception = Perception(name, skill, learner.brain.plugins)
         self._decoders = [part.make(learner.brain.plugins) for part in skill.decoders]
         self._familiarity = None if reckless else Familiarity(skill.doubt)
-        self._attender = Attender(learner, name, skill) if skill.windows else None
-        self._own = [it for it in skill.written if not (self._attender and it in ATTENTION)]
+        kind = HueAttention if skill.windows else Attention
+        self._attention = kind(learner, name, skill) if skill.attends else None
+        self._meaning = Meaning(learner, name, skill, cues)
+        self._own = [it for it in skill.written if not (skill.attends and it in ATTENTION)]
+        # Attention steps some areas itself.
+        self._whole = [area for area, it in skill.y.items() if not (it.attends or it.scans)]
         self._areas = learner.writers(self._own, skill.y)
         self._backlog = Backlog[Sensed]()
         self.zones = tuple(skill.written)
@@ -62,12 +75,11 @@ class Reflex(Routine):
         self._smoother = Smoother(self._skill.smoothing)
         self._polls: dict[str, Poll] = {}
         self._named: dict[str, Value] = {}
-        self._steering = 0.0  # the last, with its dodge
-        self._wheel = 0.0  # and what the motors got, whoever drove
+        self._wheel = 0.0  # the steering that the motors got, whoever drove
         self._recent: deque[Ports] = deque(maxlen=SCENE_TICKS)
         self._correcting = self._waited = 0  # ticks
         self._last = Thought()
-        for part in (self._perception, self._attender, *self._decoders):
+        for part in (self._perception, self._attention, self._meaning, *self._decoders):
             getattr(part, "reset", lambda: None)()
 
     def think(self, senses: Senses, guidance: Guidance) -> Thought:
@@ -102,49 +114,72 @@ class Reflex(Routine):
         return None
 
     def _step(self, sensed: Sensed) -> Thought:
-        senses, guidance, _, readings, seen = sensed
-        learner, skill, name = self._learner, self._skill, self._name
-        attention, dodge = Thought(), Dodge()
-        if self._attender:
-            attention, dodge = self._attender.attend(readings["camera"], guidance)
-        x, taught = dict(seen), guidance.taught(self._own)
+        senses, guidance, seen = sensed.senses, sensed.guidance, sensed.x
+        learner, skill, name, attention = self._learner, self._skill, self._name, self._attention
+        meant = self._meaning.recall()
+        sought = str(meant.answers["type"].value) if "type" in meant.answers else None
+        looked = attention.attend(seen, guidance, sought) if attention else Thought()
+        if sought and looked.answers.get("type", Answer("", 0)).value == sought:
+            self._meaning.found()
+        x = dict(seen)
         if skill.gist:
-            x |= {
-                f"{name}_glimpse": x[f"{name}_gist"],
-                f"{name}_body": body.feel(senses, self._wheel),
-            }
+            x[f"{name}_glimpse"], x[f"{name}_body"] = (
+                x[f"{name}_gist"],
+                body.feel(senses, self._wheel),
+            )
         self._others |= x
         seen = self._with_others(seen)
-        self._correct(seen, taught, guidance)
-        out = learner.step(x | seen, taught, skill.y)
-        if guidance.mirrored and "steering" in taught:
-            self._learn_mirrored(readings, taught, guidance)
 
+        # What a teacher does about a thing or a word is not how to follow the path.
+        shown, driven = guidance.taught(self._own), guidance.taught(skill.actions)
+        about_a_thing = bool(attention and attention.claims(guidance))
+        about_a_cue = not (about_a_thing or learner.shared) and self._meaning.claims(driven, meant)
+        taught = {} if about_a_thing or about_a_cue else shown
+        self._correct(seen, taught, guidance)
+        out = learner.step(x | seen, taught, self._whole)
+        if shown and not taught:
+            learner.practise(x | seen, [it for it in self._whole if it not in self._areas])
         match = max((out.match[area] for area in self._areas), default=0.0)
         answers = self._decode(out, match, taught)
+        self._meaning.learn(driven, guidance.teach.get("type"), claimed=about_a_cue)
+        self._learn_the_rest(sensed, taught, answers)
+
         thought = Thought(
-            x | attention.x,
+            x,
             out,
-            answers | attention.answers,
-            memories(out, self._areas) + attention.because,
-            1 - match,
+            answers | looked.answers,
+            (meant.because if sought else ()) + memories(out, self._areas) + looked.because,
+            1 - match if self._areas else None,
             "unknown" if "thing" in answers and not answers["thing"].confidence else "",
-            looked=attention.out,
+            looked=looked.out,
             events=self._appeared(answers),
         )
-        if not skill.actions or not answers.keys() >= skill.actions.keys():
+        if meant.answers and not sought:
+            thought = replace(
+                thought,
+                answers=thought.answers | meant.answers,
+                because=meant.because,
+                state="obeying",
+            )
+        elif looked.actions:
+            sure = {zone: Answer(it, 1.0) for zone, it in looked.actions.items()}
+            because = meant.because + looked.because
+            thought = replace(
+                thought, answers=thought.answers | sure, because=because, state="seeking"
+            )
+        if not skill.actions or not thought.answers.keys() >= skill.actions.keys():
             return thought
         # Under a teacher's eye a new scene is the point, and not a reason to stop.
-        if not (taught or guidance.reckless) and self._is_strange(seen, out):
-            if "throttle" in answers:
-                thought.answers["throttle"] = answers["throttle"]._replace(value=0.0)
-            self._act(answers, dodge)  # so that the decoders keep up
+        if not (shown or guidance.reckless) and self._is_strange(seen, out, thought):
+            if "throttle" in thought.answers:
+                thought.answers["throttle"] = thought.answers["throttle"]._replace(value=0.0)
+            self._act(thought)  # so that the decoders keep up
             return replace(thought, state="strange")
-        if guidance.practice and guidance.top_speed and not taught:
+        if guidance.practice and guidance.top_speed and not shown:
             # Practice skips the areas of scenes. Otherwise drifting off the path would make
             # strange places familiar.
             learner.practise(seen, self._areas)
-        return replace(thought, actions=self._act(answers, dodge))
+        return replace(thought, actions=self._act(thought))
 
     def _with_others(self, seen: Ports) -> Ports:
         read = {port for area in self._skill.y.values() for port in area.reads}
@@ -178,20 +213,23 @@ class Reflex(Routine):
             zone for zone, name in named.items() if name not in (NOTHING, before.get(zone))
         )
 
-    def _act(self, answers: dict[str, Answer], dodge: Dodge) -> dict[str, Value]:
-        values = {zone: answer.value for zone, answer in answers.items()}
-        if self._attender:
-            values |= (drive := dodged(Drive.of(values), dodge, self._steering))._asdict()
-            self._steering = drive.steering
+    def _act(self, thought: Thought) -> dict[str, Value]:
+        values = {zone: answer.value for zone, answer in thought.answers.items()}
+        if self._attention:  # where it has been told to steer, it still brakes
+            heeded = {"brake": values.get("brake", 0)} if thought.state else values
+            values |= self._attention.steer(Drive.of(values), heeded)._asdict()
         for decoder in self._decoders:
             values = dict(decoder.decode(values))
         return values
 
-    def _is_strange(self, seen: Ports, out: Output) -> bool:
+    def _is_strange(self, seen: Ports, out: Output, thought: Thought) -> bool:
+        """A person who steers it by word or gesture may take it anywhere, as at the wheel."""
         if not self._familiarity:
             return False
-        blank = any(not it.any() for port, it in seen.items() if port.endswith("_view"))
-        return blank or self._familiarity.is_strange(self._learner.brain.network, out.match)
+        if any(not it.any() for port, it in seen.items() if port.endswith("_view")):
+            return True
+        network = self._learner.brain.network
+        return thought.state != "obeying" and self._familiarity.is_strange(network, out.match)
 
     def _correct(self, seen: Ports, taught: Values, told: Guidance) -> None:
         """A teacher who takes over means "not that", and should not need to say it each lap."""
@@ -209,9 +247,18 @@ class Reflex(Routine):
             learner.insist(seen, taught, said, self._skill.same_above, INSISTENT_STEPS)
         self._recent.append(seen)
 
-    def _learn_mirrored(self, readings: dict[str, Reading], taught: Values, told: Guidance) -> None:
+    def _learn_the_rest(self, sensed: Sensed, taught: Values, answers: dict[str, Answer]) -> None:
+        """What is pointed at, and then all of it again in a mirror, if the teacher allows."""
+        told, own = sensed.guidance, Drive.of({zone: it.value for zone, it in answers.items()})
+        if self._attention:
+            self._attention.learn(sensed.x, told, own)
+        if not (told.mirrored and (told.teach or told.glances)):
+            return
         if "direction" in told.impose:
             self._learner.impose({"direction": Direction(int(told.impose["direction"])).mirrored})
-        flipped = {name: it[:, ::-1] if it.ndim == 3 else it for name, it in readings.items()}
-        mirrored = {**taught, "steering": -float(taught["steering"])}
-        self._learner.step(self._perception.encode(flipped), mirrored, self._skill.y)
+        flipped = {n: it[:, ::-1] if it.ndim == 3 else it for n, it in sensed.readings.items()}
+        x = self._perception.encode(flipped)
+        if "steering" in taught:
+            self._learner.step(x, {**taught, "steering": -float(taught["steering"])}, self._whole)
+        if self._attention:
+            self._attention.learn(x, told, own, mirror=True)

@@ -67,7 +67,6 @@ class Spotter(Routine):
         self._learner, self._name, self._skill = learner, name, skill
         self._ear, self._cochlea, self._line = skill.ear, skill.cochlea, skill.line
         self._areas = learner.writers(self.zones, skill.y)
-        self._orders = {word.casefold(): order for word, order in skill.commands.items()}
         self._backlog = Backlog[Heard | Taught]()
         self._dictation: tuple[Dictation, OpenLesson] | None = None
         self._frame = 0
@@ -189,7 +188,7 @@ class Spotter(Routine):
         self._words.insert(0 if self._order(best.answer) == "stop" else len(self._words), thought)
 
     def _order(self, answer: Answer | None) -> Order | None:
-        return self._orders.get(str(answer.value).casefold()) if answer else None
+        return self._skill.order(str(answer.value)) if answer else None
 
     # Being taught
 

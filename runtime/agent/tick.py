@@ -36,14 +36,13 @@ class Thought:
     answers: dict[str, Answer] = field(default_factory=dict)  # by zone
     because: tuple[Memory, ...] = ()
     novelty: float | None = None  # 1 − the best match
-    # "strange", "dreaming" or "unknown"; or hearing's "silence", "free", "word", "learned",
+    # "strange", "dreaming", "unknown", "obeying" or "seeking"; or hearing's "silence", "free",
+    # "word", "learned",
     # "unheard"
     state: str = ""
     actions: Values = field(default_factory=dict)  # what it would have the body do; none is a stop
     looked: Output | None = None  # of the step in which it chose where to attend
-    events: tuple[
-        str, ...
-    ] = ()  # the zones in which a thing has just appeared, or a word was heard
+    events: tuple[str, ...] = ()  # the zones in which a thing or a word has just come
 
     @property
     def outputs(self) -> list[Output]:
@@ -60,6 +59,9 @@ class Tick:
     neurons: dict[str, int]
     began_lesson: int = 0  # its number, if one began
     edited: str = ""  # what an undo or another edit did
+    held: Mapping[str, str] = field(
+        default_factory=dict
+    )  # by zone: a word or thing that stays in Z
 
     @property
     def drive(self) -> Drive:

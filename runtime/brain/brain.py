@@ -12,11 +12,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import psutil
 
 from ... import config as configs
 from ...config import Config, ConfigError, Skill
 from ...config.parts import Plugins
+from ...config.skills import NAMED
 from ...dn_core import BrainError, Genome, GenomeError, Network, store
 from ...dn_core.genome import MAX_CAPACITY
 from ...dn_core.log import Notes
@@ -25,6 +27,7 @@ from .names import check_name, known_as
 log = logging.getLogger(__name__)
 
 SPARE_BYTES = 100 * 2**20  # of memory, which teaching leaves free
+RETIRED = " "  # in place of a purged name, so that the next name does not inherit its meaning
 # The first release's presets gave each area a capacity, which now grows.
 OLD_CAPACITIES = {"campus": 50_000, "campus_parts": 50_000, "tub": 100_000, "words": 100_000}
 OLD_CAPACITIES |= {f"{a}_{b}": 10_000 for a in ("campus", "tub") for b in ("scenes", "foresight")}
@@ -102,8 +105,8 @@ class Brain:
 
     def knows(self, skill: str) -> bool:
         """Whether it has learned anything with this skill."""
-        known = self.config.skills.get(skill)
-        return known is not None and any(self.network.neurons[area] for area in known.y)
+        its = (it for name, it in self.config.skills.items() if skill in (name, it.serves))
+        return any(self.network.neurons[area] for it in its for area in it.y)
 
     def check_room(self) -> None:
         """Raise a BrainError if memory is too short to learn more."""
@@ -198,7 +201,11 @@ class Brain:
             del self._lessons[it.number]
         for zone, labels in self.labels.items():
             used = {name for it in self._lessons.values() for name in it.names.get(zone, ())}
-            labels[:] = [name if name in used else "" for name in labels]
+            wired = self._wired(zone)[NAMED.get(zone, 0) :]
+            labels[:] = [
+                name if name in used else RETIRED if wired[n] else ""
+                for n, name in enumerate(labels)
+            ]
         return gone
 
     def rename(self, old: str, new: str) -> None:
@@ -245,6 +252,16 @@ class Brain:
         if not places:
             return digest
         return hashlib.sha256(json.dumps([digest, places], sort_keys=True).encode()).hexdigest()
+
+    def _wired(self, zone: str) -> list[bool]:
+        """Which of a zone's neurons still have a meaning."""
+        network = self.network
+        wired = np.zeros(network.genome.size(zone), bool)
+        for skill in self.config.skills.values():
+            for area, genes in skill.y.items() if skill.serves else ():
+                if zone in genes.reads:
+                    wired |= network.weights(area, zone).any(axis=0)
+        return [*wired.tolist()]
 
     def _note(self, lesson: Lesson) -> None:
         self._lessons[lesson.number] = lesson

@@ -13,11 +13,11 @@ import numpy as np
 from ...dn_core.genome import Vector
 from ...effectors.actions import at_rest
 from ...effectors.guidance import Guidance
+from ...sensors.encoders.places import Scale
 from ...sensors.encoders.speech import heat
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Image, Senses
 from ..agent import Agent, Thought, Tick
-from ..agent.attender import Scale
 from ..clock import RealClock
 from ..live.body import LiveBody
 from ..live.operator import Operator

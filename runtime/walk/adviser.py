@@ -5,7 +5,7 @@ from typing import Any
 
 from ...effectors.drive import STOP
 from ...effectors.navigation import Heading, Steadier
-from ...sensors.encoders.windows import COLUMNS, ROWS, SPAN_PLACES, centre
+from ...sensors.encoders.places import COLUMNS, ROWS, SPAN_PLACES, centre
 from ...sensors.maps.route import Direction
 from ..agent import Tick
 from . import PERIOD_S

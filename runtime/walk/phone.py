@@ -17,7 +17,7 @@ from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance, Value
 from ...effectors.navigation import Heading
 from ...sensors.devices.receiver import Position
-from ...sensors.encoders.windows import PLACES
+from ...sensors.encoders.places import PLACES
 from ...sensors.files.video import decoded
 from ...sensors.maps.geo import Place
 from ...sensors.senses import Image, Senses

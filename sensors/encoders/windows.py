@@ -1,4 +1,4 @@
-"""Local vision: a picture cut into overlapping windows, one around each place of a grid."""
+"""Attention by colour, as brains of the first release have it: a window of hues at each place."""
 
 from dataclasses import dataclass
 
@@ -8,24 +8,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..senses import Image
+from .places import CELLS, COLUMNS, PLACES, ROWS, SPAN
 
-COLUMNS, ROWS = 8, 6  # places are numbered across, then down
-PLACES = COLUMNS * ROWS
-CELLS, SPAN = 3, 7  # cells across a place, and across the window around it
-SPAN_PLACES = SPAN / CELLS
 FINE = 4  # colours are told apart before they are pooled into cells, at this many a cell
 HUES = np.exp(2j * np.pi * np.arange(12) / 12)
-
-
-def centre(place: int) -> tuple[float, float]:
-    """Across and down, as shares of the picture."""
-    return (place % COLUMNS + 0.5) / COLUMNS, (place // COLUMNS + 0.5) / ROWS
-
-
-def apart(place: int, across: float, down: float) -> float:
-    """How many places a point of the picture is from one's centre, along the longer axis."""
-    u, v = centre(place)
-    return max(abs(across - u) * COLUMNS, abs(down - v) * ROWS)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 from ...sensors.maps.route import Points, Route, along, nearest_on
 from ...sensors.senses import SourceError
 from .junctions import is_plain
+from .light import Colour
 
 PATH_WIDTH_M = 3.0
 LANDMARKS = ("postbox", "sign", "bench", "flowers")
@@ -38,14 +39,21 @@ class Landmark(NamedTuple):
     heading_rad: float
 
 
-class Look(NamedTuple):
-    """The colours of the ground."""
+class Terrain(NamedTuple):
+    """What lies beside the paths. The default is a lawn."""
 
-    grass: tuple[float, float, float] = (0.30, 0.48, 0.20)
-    paving: tuple[float, float, float] = (1, 1, 1)  # times the usual grey
+    colour: Colour = (0.30, 0.48, 0.20)
+    patches: Colour = (0.52, 0.50, 0.27)
+    grain: float = 0.10  # how much its brightness varies from one handful to the next
+    paving: Colour = (1, 1, 1)  # times the usual grey
 
 
-SUMMER_DROUGHT = Look(grass=(0.66, 0.56, 0.34), paving=(0.5, 0.54, 0.6))  # straw and asphalt
+GROUNDS = {
+    "lawn": Terrain(),
+    "drought": Terrain((0.66, 0.56, 0.34), paving=(0.5, 0.54, 0.6)),  # straw and asphalt
+    "gravel": Terrain((0.47, 0.43, 0.37), (0.38, 0.35, 0.30), 0.16),
+    "snow": Terrain((0.90, 0.92, 0.96), (0.80, 0.83, 0.88), 0.02),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +67,8 @@ class Campus:
     landmarks: tuple[Landmark, ...] = ()
     half_m: float = 100.0  # from its middle to its edge
     name: str = ""
-    look: Look = field(default_factory=Look)
+    ground: Terrain = GROUNDS["lawn"]
+    vivid: bool = False  # each kind of thing has one shape, and a bright colour of its own
 
     @cached_property
     def segments(self) -> Points:

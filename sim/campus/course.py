@@ -1,7 +1,7 @@
 """A series of routes for the robot to drive, and the referee who scores them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -70,10 +70,6 @@ class Course:
     ) -> None:
         self.campus, self.robot, self.routes = campus, robot, routes
         self.traffic = Traffic(robot, obstacles)
-        self.prelude: Callable[[], Iterator[bool]] = lambda: iter(
-            ()
-        )  # a teacher's, before each route
-        self.waiting = False  # for that to end
         self.attempts: list[Attempt] = []
         self._under_way = False
         self._milestone = (0.0, 0.0)  # progress and time, when it last got somewhere
@@ -118,8 +114,7 @@ class Course:
             self.attempt.obstacles = self.traffic.lay(self.attempt.route)
             self._put_down(0.0)
             self.robot.battery = 1.0
-            self._under_way, self._prelude = True, self.prelude()
-        self.waiting = next(self._prelude, False)
+            self._under_way = True
         return self.robot.sense()
 
     def act(self, drive: Drive) -> None:
@@ -133,11 +128,7 @@ class Course:
         attempt.metres += moved_m
         attempt.seconds += TICK_S
         attempt.progress_m, attempt.offset_m = attempt.route.locate(position, attempt.progress_m)
-        if (
-            attempt.progress_m > self._milestone[0] + STALL_M
-            or self.traffic.crossing
-            or self.waiting
-        ):
+        if attempt.progress_m > self._milestone[0] + STALL_M or self.traffic.crossing:
             self._milestone = attempt.progress_m, attempt.seconds
 
         at_goal = attempt.route.length_m - attempt.progress_m + attempt.offset_m < GOAL_M

@@ -10,7 +10,6 @@ from ...effectors.drive import Drive
 from ...sensors.maps.route import Points
 from ...sensors.senses import Image, Senses
 from .gps import Gps
-from .props import PROPS
 from .world import Thing, World
 
 TICK_S = 0.1
@@ -126,7 +125,7 @@ class Robot:
         This too is the truth, for teachers and scoring only.
         """
         eye, axes = self._camera()
-        middle = np.append(thing.position_m, PROPS[thing.kind].middle_m)
+        middle = np.append(thing.position_m, thing.middle_m)
         ahead, left, up = (middle - eye) @ axes
         depth, rise = (
             np.array([[1, CAMERA_AIM[2]], [-CAMERA_AIM[2], 1]])

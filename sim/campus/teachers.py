@@ -9,18 +9,22 @@ from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import STOP, Drive
 from ...effectors.guidance import Guidance
 from ...sensors.maps.follower import Follower
-from ...sensors.maps.route import Direction
+from ...sensors.maps.route import Direction, Points
 from ...sensors.senses import Senses
+from .campus import LANDMARKS
 from .course import Attempt, Course
-from .pointer import Pointer
-from .robot import TICK_S, TIGHTEST_TURN_M
-from .showing import show
+from .pointer import Sighting, idle_touch, sightings
+from .robot import TICK_S, TIGHTEST_TURN_M, Pose
 
 LOOK_AHEAD_M = 2.8
 CRUISE, CORNERING = 0.8, 0.6  # throttle when straight, and at full steering
 DEMONSTRATED_SHARE = 0.3  # of a newborn's course
-TAKE_OVER_M, HAND_BACK_M = 1.0, 0.4  # from the route's line
-SWERVE_EVERY_S, SWERVE_S = 4.0, 0.7
+TAKE_OVER_M, BEND_RAD = 0.4, 0.35  # it takes over this far off the route's line, or at such a bend
+HOLD_S = 2.0  # and keeps the wheel this much longer than it must
+HEED_M = 5.0  # where it begins to mind an obstacle
+BERTH_M, EAGERNESS = 1.0, 2.0  # from a barrel's middle, and the steering for each radian
+LATEST_M = 2.3  # nearer than this, it could not get round a barrel
+SWERVE_EVERY_S, SWERVE_S = 3.0, 0.7
 
 
 class Navigator:
@@ -45,64 +49,97 @@ class Navigator:
 
 
 class Instructor:
-    """Says the right action at every tick, from the robot's true pose.
+    """Stands in for a person at the console. It knows the robot's true pose, but all that it gives
+    is the wheel and one touch of the picture, and what it teaches is what the motors get.
 
-    It drives the first routes itself. On the rest the network drives, and the instructor takes
-    the wheel only to bring it back or round an obstacle. Now and then it swerves on purpose,
-    since a pupil that has only seen the middle of the path cannot find its way back there.
+    It drives the first routes itself. On the rest the network drives, and the instructor takes the
+    wheel for turnings and obstacles, and to bring it back. Now and then it swerves with learning
+    off, since a robot that has only seen the middle of the path cannot find its way back there.
     """
 
     def __init__(self, course: Course, seed: int, *, newborn: bool) -> None:
         self._course, self._navigator = course, Navigator(course)
-        self._demonstrations = math.ceil(DEMONSTRATED_SHARE * len(course.routes)) if newborn else 0
+        share = DEMONSTRATED_SHARE if newborn else 0
+        self._demonstrations = max(math.ceil(share * len(course.routes)), 1)
         self._random = np.random.default_rng([seed, 4])
-        self._pointer = Pointer(course.robot, self._random)
-        course.prelude = lambda: show(course.robot, self._random)
-        self.pupils_place: int | None = None  # where it last attended, as Z shows
-        self._rescuing, self._steering = False, 0.0
-        self._swerve, self._swerve_s = 0.0, 0.0
+        self.attended: int | None = None  # the place that the console would show boxed
+        self._steering = 0.0
+        self._late_m = HEED_M  # it leaves some barrels until late, with learning off
+        self._swerve, self._swerve_s, self._holding_s = 0.0, 0.0, 0.0
 
     def guide(self, senses: Senses) -> Guidance:
-        told = self._navigator.guide(senses)
+        told, seen = self._navigator.guide(senses), sightings(self._course.robot)
         direction = Direction(int(told.impose["direction"]))
-        right = STOP if direction == Direction.ARRIVED else self._pursue()
-        attended, glances = self._pointer.point(direction, self.pupils_place)
-        if self._course.waiting:
-            return replace(told, drive=STOP, glances=[attended, *glances] if attended else glances)
-        dodge = Dodge(*(float(attended.get(zone, 0)) for zone in Dodge._fields))
-        clear = dodged(right, dodge, self._steering)
-        self._steering = clear.steering
-        wheel = self._wheel(clear, senses, dodging=dodge.brake > 0)
-        return replace(
-            told, teach=right._asdict() | attended, drive=wheel, glances=glances, mirrored=True
-        )
+        obstacle = next((it for it in seen if it.kind not in LANDMARKS), None)
+        obstacle = obstacle if obstacle and obstacle.distance_m < HEED_M else None
+        right = STOP if direction == Direction.ARRIVED else self.drive(obstacle)
+        self._steering = right.steering
+        touch = obstacle.touch if obstacle else idle_touch(seen, self.attended, self._random)
+        if touch.get("type") in LANDMARKS and abs(right.steering) > 0.2:
+            touch = {}  # or it would take the turn to be because of the landmark
+        told = replace(told, teach=touch, mirrored=True)
+        if obstacle and obstacle.kind == "barrel" and obstacle.distance_m > self._late_m:
+            self._steering = 0.0
+            return replace(told, drive=self.drive())
+        if not obstacle:
+            self._late_m = self._random.uniform(LATEST_M, 2 * HEED_M - LATEST_M)
+        if swerve := self._swerving(right, obstacle):
+            return replace(told, drive=swerve)
+        if self._is_needed(senses, direction, obstacle):
+            return replace(told, drive=right, teach={**right._asdict(), **touch})
+        return told
+
+    def drive(self, obstacle: Sighting | None = None) -> Drive:
+        """Follow the route, going round a barrel and waiting for a person."""
+        path = self._pursue()
+        if obstacle is None:
+            return path
+        if obstacle.kind == "person":
+            near = np.interp(obstacle.ahead_m, (3, 5), (1, 0))
+            across = np.interp(abs(obstacle.left_m), (1.6, 2.2), (1, 0))
+            return Drive(path.steering, float(path.throttle * (1 - near * across)))
+        bearing_rad = math.atan2(obstacle.left_m, obstacle.ahead_m)
+        berth_rad = math.asin(min(BERTH_M / obstacle.distance_m, 1))
+        sides = (-EAGERNESS * (bearing_rad + side * berth_rad) for side in (1, -1))
+        return dodged(path, Dodge(*sides, brake=0.2), self._steering)
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""
         attempt, (position, heading_rad) = self._course.attempt, self._course.robot.pose
-        route, ahead_m = attempt.route, attempt.progress_m + LOOK_AHEAD_M
-        if ahead_m <= route.length_m:
-            aim = route.point(ahead_m)
+        if (ahead_m := attempt.progress_m + LOOK_AHEAD_M) <= attempt.route.length_m:
+            aim = attempt.route.point(ahead_m)
         else:  # the GPS has yet to say "arrived": carry on along the path
             forward = np.array([math.cos(heading_rad), math.sin(heading_rad)])
             aim, _ = self._course.campus.nearest_line(position + LOOK_AHEAD_M * forward)
-        east, north = aim - position
-        bearing_rad = math.atan2(north, east) - heading_rad
-        curvature = 2 * math.sin(bearing_rad) / math.hypot(east, north)
-        steering = float(np.clip(-curvature * TIGHTEST_TURN_M, -1, 1))
-        return Drive(steering, CRUISE + (CORNERING - CRUISE) * abs(steering))
+        return pursued(self._course.robot.pose, aim)
 
-    def _wheel(self, right: Drive, senses: Senses, *, dodging: bool) -> Drive | None:
-        """What the instructor's own hands do, if anything."""
-        offset_m = self._course.attempt.offset_m
-        self._rescuing = offset_m > (HAND_BACK_M if self._rescuing else TAKE_OVER_M)
+    def _swerving(self, right: Drive, obstacle: Sighting | None) -> Drive | None:
         self._swerve_s -= TICK_S
-        if self._random.random() < TICK_S / SWERVE_EVERY_S:
-            self._swerve, self._swerve_s = self._random.uniform(-0.8, 0.8), SWERVE_S
+        if self._holding_s > 0 and self._random.random() < TICK_S / SWERVE_EVERY_S:
+            self._swerve, self._swerve_s = self._random.uniform(-0.9, 0.9), SWERVE_S
+        close = obstacle and obstacle.distance_m < 2.8
+        if self._swerve_s <= 0 or close or right == STOP or self._course.attempt.offset_m > 0.7:
+            return None
+        return right._replace(steering=min(max(right.steering + self._swerve, -1), 1))
 
-        dawdling = (senses.speed_m_s or 0) < 0.5
-        if right == STOP or self._rescuing or dawdling or dodging:
-            return right
-        if self._swerve_s > 0 and offset_m < 0.7:
-            return Drive(right.steering + self._swerve, right.throttle)
-        return right if len(self._course.attempts) <= self._demonstrations else None
+    def _is_needed(self, senses: Senses, direction: Direction, obstacle: Sighting | None) -> bool:
+        attempt = self._course.attempt
+        self._holding_s -= TICK_S
+        if (
+            len(self._course.attempts) <= self._demonstrations
+            or obstacle
+            or direction != Direction.STRAIGHT
+            or abs(attempt.route.bend_rad(attempt.progress_m + LOOK_AHEAD_M)) > BEND_RAD
+            or attempt.offset_m > TAKE_OVER_M
+            or (senses.speed_m_s or 0) < 0.5
+        ):
+            self._holding_s = HOLD_S
+        return self._holding_s > 0
+
+
+def pursued(pose: Pose, aim_m: Points) -> Drive:
+    """The arc from a pose through a point."""
+    ahead_m, left_m = pose.relative(aim_m)
+    curvature = 2 * left_m / (ahead_m**2 + left_m**2)
+    steering = float(np.clip(-curvature * TIGHTEST_TURN_M, -1, 1))
+    return Drive(steering, CRUISE + (CORNERING - CRUISE) * abs(steering))

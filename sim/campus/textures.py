@@ -26,11 +26,14 @@ def ground(campus: Campus, light: Light) -> Image:
     would redraw a coarse shadow map for every frame.
     """
     random = np.random.default_rng([campus.seed, 2])
-    mottle = partial(_mottle, random, campus)
-    grass = np.array(campus.look.grass) + random.uniform(-0.04, 0.04, 3)
+    mottle, grain = partial(_mottle, random, campus), campus.ground.grain
+    shade = random.uniform(-0.04, 0.04, 3)
+    if np.ptp(campus.ground.colour) < 0.2:  # stone and snow vary little in hue
+        shade = shade.mean() + shade / 4
+    grass = campus.ground.colour + shade
     dry = np.clip(mottle(9.0) + 0.5 * mottle(2.0) - 0.5, 0, 1) * 0.55
-    lawn = _blend(grass, (0.52, 0.50, 0.27), dry)
-    lawn *= 1 + 0.07 * mottle(1.2) + 0.10 * mottle(0.2)
+    lawn = _blend(grass, campus.ground.patches, dry)
+    lawn *= 1 + 0.7 * grain * mottle(1.2) + grain * mottle(0.2)
 
     stone = random.uniform(0.52, 0.66) + np.array([1, 0.2, -1]) * random.uniform(-0.01, 0.04)
     slabs = mottle(SLAB_M, cv2.INTER_NEAREST)
@@ -39,7 +42,7 @@ def ground(campus: Campus, light: Light) -> Image:
     width = round(PATH_WIDTH_M * PIXELS_PER_M) - 1  # OpenCV draws a thick line a pixel over
     cv2.polylines(paved, list(_pixels(campus, campus.segments)), False, 255, width)
     colour = _blend(
-        lawn, (stone * campus.look.paving).astype(np.float32) * wear, _soften(paved, 0.05)
+        lawn, (stone * campus.ground.paving).astype(np.float32) * wear, _soften(paved, 0.05)
     )
     return _image(colour * _blend((1, 1, 1), light.shade, _soften(_shadows(campus, light), 0.15)))
 

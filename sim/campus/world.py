@@ -11,13 +11,11 @@ from numpy.typing import ArrayLike
 from ...sensors.maps.route import Points
 from ...sensors.senses import Image
 from ..bullet import Bullet
-from . import meshes, textures
+from . import meshes, props, textures
 from .campus import Campus
 from .light import Light
-from .props import PROPS
 
 PHYSICS_HZ = 120
-SHADES = 0.04  # how much two things of a kind differ, in each colour
 
 
 @dataclass(eq=False)
@@ -25,6 +23,7 @@ class Thing:
     kind: str
     body: int
     position_m: Points
+    middle_m: float  # the height that a teacher points at
 
 
 class World:
@@ -68,13 +67,13 @@ class World:
         bullet.configureDebugVisualizer(bullet.COV_ENABLE_RENDERING, True)
 
     def add(self, kind: str, position_m: Points, heading_rad: float) -> Thing:
-        """Stand a landmark or an obstacle somewhere, in a shade of its own."""
-        prop = PROPS[kind]
+        """Stand a new landmark or obstacle somewhere."""
+        prop = (props.vivid if self.campus.vivid else props.ordinary)(kind, self._random)
         hull = self.bullet.createCollisionShape(
             self.bullet.GEOM_MESH, vertices=meshes.arrays(prop.quads)["vertices"]
         )
-        paint = textures.paint(prop.colours + self._random.uniform(-SHADES, SHADES, 3))
-        thing = Thing(kind, self._place(prop.quads, self._texture(paint), hull), position_m)
+        body = self._place(prop.quads, self._texture(textures.paint(prop.colours)), hull)
+        thing = Thing(kind, body, position_m, prop.middle_m)
         self.move(thing, position_m, heading_rad)
         self.things.append(thing)
         return thing

@@ -1,7 +1,7 @@
 """Gymnasium's CarRacing-v3, with a governor for its pedals and a scripted teacher."""
 
 import warnings
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -19,7 +19,7 @@ except Exception as error:  # Gymnasium has an error of its own for a missing Bo
 ACTIONS = {"steering": (-1.0, 1.0), "speed": (0.0, 1.0)}
 TOP_SPEED, ROAD_ROWS = 100.0, 84  # the rows below show the dashboard
 TILE = 3.5  # the length of a piece of road
-GRIP, BRAKING = 200, 80  # the accelerations that the teacher allows
+GRIP, BRAKING = 170, 80  # the accelerations that the teacher allows
 
 
 class Race:
@@ -30,7 +30,7 @@ class Race:
 
     def __init__(self, track: int) -> None:
         self._env: Any = gymnasium.make("CarRacing-v3")
-        self._game: Any = self._env.unwrapped
+        self._game = cast(Any, self._env.unwrapped)
         self._seen = self._env.reset(seed=track)[0]
         self._line = np.array([tile[2:] for tile in self._game.track])
         self._nearest, self.ticks, self.score, self.over = 0, 0, 0.0, False

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from ....effectors.guidance import Guidance, Value
-from ....sensors.encoders.windows import COLUMNS, apart
+from ....sensors.encoders.places import apart, neighbours
 from ....sensors.senses import Senses
 from ....sim.campus.campus import LANDMARKS
 from ....sim.campus.course import Course
@@ -54,11 +54,6 @@ class Examiner(Navigator):
             marks["asked"] += 1
             marks["found"] += any(_finds(found, it) for it in seen if it.kind == nearest.kind)
             marks["named"] += named.get("type") == nearest.kind
-
-
-def neighbours(a: int, b: int) -> bool:
-    """Whether two places are within one cell, diagonals included."""
-    return abs(a % COLUMNS - b % COLUMNS) <= 1 and abs(a // COLUMNS - b // COLUMNS) <= 1
 
 
 def _finds(said: Mapping[str, Value], thing: Sighting) -> bool:

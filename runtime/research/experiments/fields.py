@@ -66,8 +66,7 @@ def _frames(trip: Trip, ports: Mapping[str, int]) -> Frames:
     frames = []
 
     def keep(tick: Tick) -> None:
-        if not trip.course.waiting:
-            frames.append({port: tick.thoughts["campus"].x[port] for port in ports})
+        frames.append({port: tick.thoughts["campus"].x[port] for port in ports})
 
     trip.observers.append(keep)
     trip.run()

@@ -10,7 +10,7 @@ from ....config import Config
 from ....effectors.guidance import Guidance
 from ....sensors.files import clips
 from ....sensors.senses import Senses
-from ....sim.campus.campus import SUMMER_DROUGHT, Campus
+from ....sim.campus.campus import GROUNDS, Campus
 from ....sim.campus.layout import generate
 from ....sim.tasks import voice
 from ...agent import Agent
@@ -80,7 +80,9 @@ def crowded(seed: int, room: float) -> Result:
 
 def _campus(stage: str, seed: int) -> Campus:
     return (
-        generate(seed) if stage == "driving" else replace(generate(seed + 2), look=SUMMER_DROUGHT)
+        generate(seed)
+        if stage == "driving"
+        else replace(generate(seed + 2), ground=GROUNDS["drought"])
     )
 
 

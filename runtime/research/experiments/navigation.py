@@ -10,17 +10,16 @@ from pathlib import Path
 
 from .... import config as configs
 from ....effectors.guidance import Guidance
-from ....sensors.encoders.windows import PLACES
+from ....sensors.encoders.places import PLACES, Scale, neighbours
 from ....sensors.senses import Senses
 from ....sim.campus.layout import generate
 from ....sim.campus.light import LIGHTS
 from ....sim.campus.syllabus import syllabus
 from ....sim.campus.teachers import Navigator
-from ...agent.attender import Scale
 from ...brain import Brain
 from ...scenario import Scenario
 from ..report import maps
-from .attention import Examiner, neighbours
+from .attention import Examiner
 from .findings import Estimate, Findings, Row, panels, rate, share
 from .lab import Lab, Result
 

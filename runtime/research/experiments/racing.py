@@ -18,7 +18,7 @@ from .lab import Lab, Result
 TICKS, TRACKS = (750, 1_500, 3_000, 6_000), 100
 CURVE_TRACKS = 10  # for all but the longest lesson
 FIRST_TEST_TRACK = 100_000
-SWERVE_EVERY, SWERVE_TICKS, SWERVE = 40, 5, 0.15
+SWERVE_EVERY, SWERVE_TICKS, SWERVE = 30, 5, 0.3
 
 Driver = Callable[[Race], Values]
 

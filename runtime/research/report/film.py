@@ -6,7 +6,7 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
-from ....sensors.encoders.windows import centre
+from ....sensors.encoders.places import centre
 from ....sensors.maps.route import Direction
 from ....sensors.senses import Image
 from ...agent import Tick

@@ -1,7 +1,6 @@
-"""Attention: which place of the picture to look at, what is there, and what that calls for."""
+"""Attention by colour, as brains of the first release have it: each place has its own neurons."""
 
 from collections.abc import Mapping
-from enum import IntEnum
 
 import numpy as np
 
@@ -9,21 +8,18 @@ from ...config import Skill
 from ...config.skills import ATTENTION
 from ...dn_core import InputError
 from ...dn_core.genome import Vector
-from ...effectors.dodge import Dodge
+from ...effectors.actions import Values
+from ...effectors.dodge import Dodge, dodged
+from ...effectors.drive import Drive
 from ...effectors.guidance import NOTHING, Guidance, Value
-from ...sensors.senses import Image
-from .learner import Learner
+from ...sensors.encoders.places import Scale
+from .learner import Learner, Ports
 from .tick import Answer, Thought, memories
 
 CUES = ("place", "type", "scale", "alarm", "direction")  # the zones that pull attention
 
 
-class Scale(IntEnum):
-    GLOBAL = 0
-    LOCAL = 1
-
-
-class Attender:
+class HueAttention:
     """Sets the zones that pull on the local neurons, and reads what the winners say.
 
     Left alone it is cued for any thing, most of all one in the way, with the coming direction and
@@ -31,34 +27,52 @@ class Attender:
     """
 
     def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
-        assert skill.windows
-        self._learner, self._windows, self._port = learner, skill.windows, f"{name}_windows"
+        self._learner, self._port = learner, f"{name}_windows"
         self._areas = learner.writers(["place"], skill.y)
-        self._held: dict[str, Value] = {}
+        self.reset()
 
     def reset(self) -> None:
-        self._held = {}
+        self._held: dict[str, Value] = {}
+        self._dodge, self._steering = Dodge(), 0.0
 
-    def attend(self, camera: Image, guidance: Guidance) -> tuple[Thought, Dodge]:
+    def attend(self, x: Ports, guidance: Guidance, sought: str | None) -> Thought:
         """Look, then learn what is pointed at. Imposing the global scale switches this off."""
         if guidance.impose.get("scale") == Scale.GLOBAL:
-            return Thought(), Dodge()
-        windows = self._windows.encode(camera)
+            self._dodge = Dodge()
+            return Thought()
+        windows, imposed = (
+            x[self._port],
+            {**({"type": sought} if sought else {}), **guidance.impose},
+        )
         context = {
             zone: guidance.impose[zone] for zone in ("direction",) if zone in guidance.impose
         }
         # Being told where to look must not blind it to what is in its way.
         thought = own = self._look(windows, context)
-        if guidance.impose.keys() & {"place", "type"}:
-            thought = self._look(windows, guidance.impose)
-        dodge = Dodge(*(round(float(own.answers.get(zone, (0,))[0]), 4) for zone in Dodge._fields))
+        if imposed.keys() & {"place", "type"}:
+            thought = self._look(windows, imposed)
+        self._dodge = Dodge(
+            *(round(float(own.answers.get(zone, (0,))[0]), 4) for zone in Dodge._fields)
+        )
 
         if pointed := guidance.taught(ATTENTION):
             self._learn(windows, pointed, context)
         for glance in guidance.glances:
             self._learn(windows, glance, {})
         self._learner.impose(context)
-        return thought, dodge
+        return thought
+
+    def steer(self, path: Drive, answers: Values) -> Drive:
+        drive = dodged(path, self._dodge, self._steering)
+        self._steering = drive.steering
+        return drive
+
+    def claims(self, guidance: Guidance) -> bool:
+        """Its dodges are taught as numbers, so all driving is the path's."""
+        return False
+
+    def learn(self, x: Ports, guidance: Guidance, own: Drive, *, mirror: bool = False) -> None:
+        """It has learned in `attend`."""
 
     def _look(self, windows: Vector, imposed: Mapping[str, Value]) -> Thought:
         """Its answers have a place and a type only at local scale."""

@@ -1,0 +1,143 @@
+"""Which thing to attend to, and whose lesson the teacher's driving is."""
+
+from dataclasses import replace
+
+from ...config import Skill
+from ...config.skills import ATTENTION
+from ...dn_core import InputError
+from ...effectors.actions import Value, Values
+from ...effectors.dodge import Dodge, Dodger
+from ...effectors.drive import CAR, Drive
+from ...effectors.guidance import NOTHING, Guidance
+from ...sensors.encoders.places import COLUMNS, Scale, mirrored, neighbours
+from ...sensors.maps.route import Direction
+from .learner import Learner, Ports
+from .reactions import Reactions
+from .scanner import Found, Scanner
+from .tick import Thought
+
+FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the side of a turn
+HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
+GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
+
+
+class Attention:
+    """Left alone it attends to what is most in the way, or else to the plainest thing.
+
+    An imposed place or type, or the type that a word has asked for, comes first. That never blinds
+    it to what is in its way. Imposing the global scale switches all this off.
+    """
+
+    def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
+        self._scanner = Scanner(learner, skill)
+        self._reactions = Reactions(learner, name, skill) if "brake" in skill.z else None
+        self.reset()
+
+    def reset(self) -> None:
+        self._dodger = Dodger()
+        self._things: list[Found] = []
+        self._attended: Found | None = None
+        self._sought: str | None = None
+        self._approach, self._lost = Thought(), 0
+
+    def attend(self, x: Ports, guidance: Guidance, sought: str | None) -> Thought:
+        """Its `actions` are those that take it to a thing that is `sought`."""
+        imposed, scanner, self._sought = guidance.impose, self._scanner, sought
+        if imposed.get("scale") == Scale.GLOBAL:
+            self.reset()
+            return Thought()
+        wanted = str(imposed["type"]) if "type" in imposed else sought
+        told = "place" in imposed or wanted is not None
+        self._things = scanner.find(x) if self._reactions or not told else []
+        if "place" in imposed:
+            chosen = [scanner.name(x, int(imposed["place"]))]
+        else:
+            chosen = scanner.find(x, wanted) if told else self._things
+        found = max(chosen, key=lambda it: self._interest(it, imposed), default=None)
+        urgent, dodge = self._most_urgent(x)
+        self._attended = found if told or not urgent else urgent
+        self._follow(x, found if found and found.kind.value == sought else None)
+        thought = scanner.thought(self._attended)
+        return replace(
+            thought,
+            answers=thought.answers | dodge.answers,
+            because=thought.because + dodge.because + self._approach.because,
+            actions={zone: it.value for zone, it in self._approach.answers.items()},
+        )
+
+    def steer(self, path: Drive, answers: Values) -> Drive:
+        return self._dodger(path, _dodge(answers))
+
+    def claims(self, guidance: Guidance) -> bool:
+        """Whether the teacher's driving is about one thing, and so says nothing of the path."""
+        return bool(self._reactions and self._subject(guidance))
+
+    def learn(self, x: Ports, guidance: Guidance, own: Drive, *, mirror: bool = False) -> None:
+        """`own` is how it would follow the path. With `mirror`, `x` is of the mirrored picture."""
+        flip = _mirrored if mirror else dict
+        for touch in filter(None, (guidance.taught(ATTENTION), *guidance.glances)):
+            if not {"place", "type"} <= touch.keys():
+                raise InputError("to teach attention, give both a place and a type")
+            self._scanner.learn(x, flip(touch))
+            if (found := self._attended) and touch == {"place": found.place, "type": NOTHING}:
+                touch = {**touch, "type": found.kind.value, **HARMLESS}
+            numbers = {"alarm": 1.0, **touch} if "pass_left" in touch else touch
+            self._react(x, flip(numbers))
+
+        lesson, subject = guidance.taught(CAR), self._subject(guidance)
+        if self._reactions and subject and lesson.keys() == CAR.keys():
+            if subject["type"] != self._sought:
+                sign, place = -1 if mirror else 1, int(flip(subject)["place"])
+                paths = (Drive(sign * it.steering, it.throttle) for it in (own, Drive.of(lesson)))
+                shown = self._reactions.departure(x, place, *paths)
+                lesson = {**(_mirrored(shown) if mirror else shown)}
+            # It will have to react at the place where it sees the thing, which may be the next one.
+            near = (it.place for it in self._things if neighbours(it.place, int(subject["place"])))
+            self._react(x, flip({**subject, **lesson, "place": next(near, subject["place"])}))
+
+    def _react(self, x: Ports, values: Values) -> None:
+        lesson = {zone: it for zone, it in values.items() if zone not in ("place", "type")}
+        if self._reactions and lesson:
+            self._reactions.learn(x, int(values["place"]), str(values["type"]), lesson)
+
+    def _subject(self, guidance: Guidance) -> Values:
+        """The thing that is pointed at, or else the one that was asked for."""
+        if guidance.teach.get("type", NOTHING) != NOTHING:
+            return guidance.taught(("place", "type"))
+        if (found := self._attended) and found.kind.value == self._sought:
+            return {"place": found.place, "type": found.kind.value}
+        return {}
+
+    def _interest(self, found: Found, imposed: Values) -> float:
+        side = Direction.LEFT if found.place % COLUMNS < COLUMNS / 2 else Direction.RIGHT
+        same = bool(self._attended and neighbours(found.place, self._attended.place))
+        return found.pull * FAVOUR ** (same + 2 * (imposed.get("direction") == side))
+
+    def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
+        most, urgent, reaction = 0.0, None, Thought()
+        for it in self._things:
+            if self._reactions and it.kind.value != self._sought:
+                thought = self._reactions.dodge(x, it.place, str(it.kind.value))
+                dodge = _dodge({zone: answer.value for zone, answer in thought.answers.items()})
+                urgency = (dodge.pass_left < dodge.pass_right) + 2 * (dodge.brake - 0.1)
+                if it.pull * urgency > most:
+                    most, urgent, reaction = it.pull * urgency, it, thought
+        return urgent, reaction
+
+    def _follow(self, x: Ports, goal: Found | None) -> None:
+        if goal and self._reactions:
+            self._approach = self._reactions.approach(x, goal.place, str(goal.kind.value))
+        self._lost = 0 if goal else self._lost + 1
+        if self._lost > GLIMPSE_TICKS or not self._sought:
+            self._approach = Thought()
+
+
+def _dodge(values: Values) -> Dodge:
+    return Dodge(*(float(values.get(zone, 0)) for zone in Dodge._fields))
+
+
+def _mirrored(values: Values) -> dict[str, Value]:
+    opposite = {"steering": "steering", "pass_left": "pass_right", "pass_right": "pass_left"}
+    flipped = {zone: it for zone, it in values.items() if zone not in opposite}
+    flipped |= {opposite[zone]: -float(it) for zone, it in values.items() if zone in opposite}
+    return flipped | ({"place": mirrored(int(values["place"]))} if "place" in values else {})

@@ -1,0 +1,78 @@
+"""What to do about a thing in view, learned from how a teacher drives while pointing at it."""
+
+from collections.abc import Collection
+
+from ...config import Skill
+from ...config.skills import REACTIONS
+from ...effectors.actions import Values
+from ...effectors.drive import CAR, Drive
+from ...sensors.encoders.places import PLACES, where
+from .learner import Learner, Ports
+from .tick import Thought, memories
+
+TOWARD = 4.4  # the steering that heads for a point, for each picture's width from the middle
+SLIGHT = 0.15  # a teacher who leaves the path by less than this is not dodging
+SIDES = ("pass_left", "pass_right")
+ALARMED = 0.35  # the share of the votes at which a thing is in the way
+
+
+class Reactions:
+    """Its areas read the attended window, as `focus`, and `where` that is.
+
+    Some write what a `Dodge` holds, and the `alarm` that says whether to heed it. Another writes
+    steering and throttle, and drives to a thing that has been asked for. The sides are learned as
+    seen from the gaze, so that one memory serves at every place.
+    """
+
+    def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
+        self._learner, self._name = learner, name
+        self._areas = [area for area, it in skill.y.items() if f"{name}_where" in it.reads]
+        self._ports = {port for area in self._areas for port in skill.y[area].reads}
+
+    def dodge(self, x: Ports, place: int, kind: str) -> Thought:
+        thought, toward = self._ask(x, place, kind, REACTIONS), self._toward(x, place)
+        answers, alarm = thought.answers, thought.answers.get("alarm")
+        for side in answers.keys() & SIDES:
+            answers[side] = answers[side]._replace(value=toward + float(answers[side].value))
+            if alarm and float(alarm.value) < ALARMED:
+                del answers[side]
+        return thought
+
+    def approach(self, x: Ports, place: int, kind: str) -> Thought:
+        return self._ask(x, place, kind, CAR)
+
+    def learn(self, x: Ports, place: int, kind: str, lesson: Values) -> None:
+        areas = self._learner.writers(lesson, self._areas)
+        sides = {it: float(lesson[it]) - self._toward(x, place) for it in lesson.keys() & SIDES}
+        self._learner.teach(self._focused(x, place, kind), {**lesson, **sides}, areas)
+
+    def departure(self, x: Ports, place: int, own: Drive, teachers: Drive) -> dict[str, float]:
+        """What a teacher's driving shows of a thing, beside its `own` way of following the path.
+
+        One who steers away from it shows the berth to give it, and that holds on both sides.
+        """
+        brake = 1 - teachers.throttle / own.throttle if own.throttle > 0.1 else 0.0
+        toward = self._toward(x, place)
+        berth, swerve = teachers.steering - toward, teachers.steering - own.steering
+        dodging = abs(swerve) > SLIGHT and berth * swerve > 0
+        lesson = {"alarm": float(dodging), "brake": min(max(brake, 0.0), 1.0)}
+        if dodging:
+            lesson |= {"pass_left": toward - abs(berth), "pass_right": toward + abs(berth)}
+        return lesson
+
+    def _toward(self, x: Ports, place: int) -> float:
+        return TOWARD * (float(x[f"{self._name}_gaze"][place]) - 0.5)
+
+    def _ask(self, x: Ports, place: int, kind: str, zones: Collection[str]) -> Thought:
+        learner, areas = self._learner, self._learner.writers(zones, self._areas)
+        out = learner.step(self._focused(x, place, kind), {}, areas)
+        answers = {z: it for z in zones if (it := learner.codec.answer(z, out.response[z]))}
+        return Thought(answers=answers, because=memories(out, areas))
+
+    def _focused(self, x: Ports, place: int, kind: str) -> Ports:
+        name = self._name
+        self._learner.impose({"type": kind})
+        return {port: x[port] for port in self._ports & x.keys()} | {
+            f"{name}_focus": x[f"{name}_shapes"].reshape(PLACES, -1)[place],
+            f"{name}_where": where(x[f"{name}_gaze"][place], place),
+        }

@@ -1,0 +1,90 @@
+"""Attention by shape: finds things at any place of the picture, and learns what is touched."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...config import Skill
+from ...dn_core import Output
+from ...dn_core.genome import Vector
+from ...effectors.actions import Values
+from ...effectors.guidance import NOTHING
+from ...sensors.encoders.places import PLACES, Scale, neighbours
+from .learner import Learner, Ports
+from .tick import Answer, Thought, memories
+
+MOST_THINGS = 3
+
+
+class Found(NamedTuple):
+    place: int
+    pull: float
+    kind: Answer
+    out: Output  # of the step at that place
+
+
+class Scanner:
+    """Sets the zones that pull on a scanning area, and reads where they pull."""
+
+    def __init__(self, learner: Learner, skill: Skill) -> None:
+        self._learner, self._skill = learner, skill
+        self._areas = [area for area, genes in skill.y.items() if genes.scans]
+        self._ports = {port for area in self._areas for port in skill.y[area].reads}
+
+    def find(self, x: Ports, kind: str | None = None) -> list[Found]:
+        """Things of that type or of any, the plainest first."""
+        pulls = self._step(x, np.ones(PLACES), cue := self._cue(kind)).response["place"]
+        places: list[int] = []
+        for place in (-pulls).argsort(kind="stable")[: (pulls >= self._bar).sum()].tolist():
+            if len(places) < MOST_THINGS and not any(neighbours(place, it) for it in places):
+                places.append(place)
+        return [self._at(x, place, cue, 0) for place in places] if cue.any() else []
+
+    def name(self, x: Ports, place: int) -> Found:
+        """What is at one place, which may be "nothing". It is less wary than when it searches."""
+        return self._at(x, place, self._cue(None), self._bar / 2)
+
+    def learn(self, x: Ports, touch: Values) -> None:
+        """A touch is deliberate, so it overrules older memories of that very window."""
+        learner, lesson = self._learner, {"type": touch["type"]}
+        learner.begin(lesson)
+        learner.impose({"place": touch["place"]})
+        learner.overrule(self._own(x), lesson, self._skill.same_above)
+        learner.step(self._own(x), lesson | {"place": touch["place"]}, self._areas)
+
+    def thought(self, found: Found | None) -> Thought:
+        """Its answers have a place and a type only if it attends to one."""
+        if found is None:
+            return Thought(answers={"scale": Answer(Scale.GLOBAL, 1.0)})
+        sure = found.kind.confidence
+        answers = {"place": Answer(found.place, sure), "scale": Answer(Scale.LOCAL, sure)}
+        because = memories(found.out, self._areas)
+        return Thought({}, found.out, answers | {"type": found.kind}, because)
+
+    @property
+    def _bar(self) -> float:
+        return max(self._skill.found_above, 1e-6)
+
+    def _at(self, x: Ports, place: int, cue: Vector, bar: float) -> Found:
+        out = self._step(x, np.arange(PLACES) == place, cue)
+        pull, votes = float(out.response["place"][place]), out.response["type"]
+        named = pull > bar and cue.any()
+        kind = self._learner.codec.answer("type", votes, int((votes * cue).argmax()))
+        return Found(place, pull, kind if named and kind else Answer(NOTHING, 1 - pull), out)
+
+    def _cue(self, kind: str | None) -> Vector:
+        """That type's neuron, or every neuron of the zone that has a thing's name."""
+        brain = self._learner.brain
+        if kind is not None:
+            return self._learner.codec.patterns({"type": kind})["type"]
+        cue = np.zeros(brain.network.genome.size("type"), np.float32)
+        labels = brain.labels.get("type", ())
+        cue[: len(labels)] = [name != NOTHING for name in labels]
+        return cue
+
+    def _step(self, x: Ports, places: np.ndarray, cue: Vector) -> Output:
+        self._learner.brain.network.impose({"place": places, "type": cue})
+        return self._learner.step(self._own(x), {}, self._areas)
+
+    def _own(self, x: Ports) -> Ports:
+        return {port: x[port] for port in self._ports}

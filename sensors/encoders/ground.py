@@ -1,0 +1,68 @@
+"""Cells that tell the ground just ahead from all that is unlike it, whatever their colours."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..senses import Image
+
+Layer = NDArray[np.float32]
+
+PIXELS = (96, 72)  # the picture is read at this size
+AHEAD = np.s_[-14:, 32:64]  # the part of it that the robot is about to drive on
+SURROUND = 4.0  # the blur that is taken away, in cells
+# A shadow is lit by the sky alone, so in logs it takes away more red than blue.
+SHADOW = np.array([1.15, 1, 0.85]) / np.linalg.norm([1.15, 1, 0.85])
+
+
+def log_colours(rgb: Image, blur: float) -> Layer:
+    small = cv2.resize(rgb, PIXELS, interpolation=cv2.INTER_AREA).astype(np.float32)
+    return np.asarray(np.log(cv2.GaussianBlur(small, (0, 0), blur) + 10), np.float32)
+
+
+def unshadowed(logs: Layer, shadows: float) -> Layer:
+    """Only that share is left of any difference that a shadow could have made."""
+    mix = np.eye(3) - (1 - shadows) * np.outer(SHADOW, SHADOW)
+    return np.asarray(cv2.transform(logs, mix), np.float32)
+
+
+def unlike_ahead(colours: Layer) -> Layer:
+    """How each pixel's colour differs from the ground's just ahead."""
+    return np.asarray(colours - np.median(colours[AHEAD].reshape(-1, 3), axis=0), np.float32)
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A path between lawns then looks like one between gravel or snow, so one lesson serves all."""
+
+    width: int = 24
+    height: int = 18
+    crop_top: float = 0.36  # the share of the picture to leave out, from the top
+    shadows: float = 0.05  # how much a difference of light counts, beside one of colour
+
+    def __post_init__(self) -> None:
+        if not (2 <= self.width <= PIXELS[0] and 2 <= self.height <= PIXELS[1]):
+            raise ValueError("ground has from 2 to {} columns and {} rows".format(*PIXELS))
+        if not (0 <= self.crop_top <= 0.8 and 0 <= self.shadows <= 1):
+            raise ValueError("crop_top runs from 0 to 0.8, and shadows from 0 to 1")
+
+    @property
+    def size(self) -> int:
+        return self.width * self.height
+
+    def encode(self, rgb: Image) -> Layer:
+        """A blank picture gives zeros."""
+        unlike = unlike_ahead(unshadowed(log_colours(rgb, 0.8), self.shadows))
+        kept = unlike[round(self.crop_top * len(unlike)) :]
+        pooled = cv2.resize(kept, (self.width, self.height), interpolation=cv2.INTER_AREA)
+        apart = np.linalg.norm(pooled, axis=2)
+        cells = np.tanh(apart / (np.quantile(apart, 0.8) + 0.04))
+        surround = cv2.GaussianBlur(cells, (0, 0), SURROUND, borderType=cv2.BORDER_REFLECT)
+        return np.asarray((cells - surround).ravel(), np.float32)
+
+    def picture(self, cells: Layer) -> Image:
+        """What is unlike the ground is light."""
+        grey = np.clip(110 + 300 * cells.reshape(self.height, self.width, 1), 0, 255)
+        return np.asarray(grey.repeat(3, axis=2), np.uint8)

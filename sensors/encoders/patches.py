@@ -1,0 +1,57 @@
+"""Attention with the pretrained eye: what DINOv2 makes of each place of the picture."""
+
+from dataclasses import dataclass, field
+from functools import cache
+
+import cv2
+import numpy as np
+
+from ..pretrained import models
+from ..pretrained.graph import Floats
+from ..pretrained.vision import Dinov2
+from ..senses import Image
+from .places import COLUMNS, PLACES, ROWS
+
+PATCHES = 2  # across a place
+THUMBNAIL, FAINT = 8, 1e-5  # pixels across two places, and what a level of them counts for
+
+
+@dataclass(frozen=True)
+class Patches:
+    """A window ends in a thumbnail, too faint to have a say, so that each memory has a picture."""
+
+    checksums: dict[str, str] = field(default_factory=lambda: models.checksums(models.DINOV2))
+
+    slow = True
+
+    def __post_init__(self) -> None:
+        if self.checksums.keys() != {models.DINOV2}:
+            raise ValueError("the patches' checksums are filled in for you. Leave them out")
+
+    @property
+    def size(self) -> int:
+        return PLACES * (Dinov2.WIDTH + 3 * THUMBNAIL**2)
+
+    def prepare(self) -> Dinov2:
+        """Download and build the network, if that has not been done."""
+        return _network(self.checksums[models.DINOV2])
+
+    def encode(self, rgb: Image) -> Floats:
+        tokens = self.prepare()(rgb)[1:].reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1)
+        places = tokens.mean(axis=(1, 3)).reshape(PLACES, -1)
+        step, rim = THUMBNAIL // 2, THUMBNAIL // 4
+        small = cv2.resize(rgb, (COLUMNS * step, ROWS * step), interpolation=cv2.INTER_AREA)
+        padded = np.pad(small, ((rim, rim), (rim, rim), (0, 0)), "edge")
+        around = np.lib.stride_tricks.sliding_window_view(padded, (THUMBNAIL, THUMBNAIL, 3))
+        thumbnails = np.float32(FAINT) * around[::step, ::step].reshape(PLACES, -1)
+        units = places / np.linalg.norm(places, axis=1, keepdims=True)
+        return np.hstack([units, thumbnails]).ravel()
+
+    def picture(self, window: Floats) -> Image:
+        levels = window[Dinov2.WIDTH :].reshape(THUMBNAIL, THUMBNAIL, 3) / FAINT
+        return np.asarray(levels.clip(0, 255), np.uint8)
+
+
+@cache
+def _network(sha256: str) -> Dinov2:
+    return Dinov2(models.weights(models.DINOV2, sha256), COLUMNS * PATCHES, ROWS * PATCHES)
