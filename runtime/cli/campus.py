@@ -16,6 +16,18 @@ class LightName(StrEnum):
     overcast = "overcast"
 
 
+class GroundName(StrEnum):
+    lawn = "lawn"
+    drought = "drought"
+    gravel = "gravel"
+    snow = "snow"
+
+
+class ColoursName(StrEnum):
+    ordinary = "ordinary"
+    vivid = "vivid"
+
+
 Where = Annotated[
     str, Option(metavar="SEED|MAP", help="A generated campus, or an OpenStreetMap file.")
 ]
@@ -25,6 +37,10 @@ At = Annotated[
 Obstacles = Annotated[float, Option(metavar="N", min=0, max=8, help="On a route, on average.")]
 Routes = Annotated[int, Option(metavar="N", min=1, max=10_000, help="How many routes.")]
 Light = Annotated[LightName, Option(help="The time of day, or the weather.")]
+Ground = Annotated[GroundName, Option(help="What lies beside the paths.")]
+Colours = Annotated[
+    ColoursName, Option(help="Everyday ones, or a bright one for each kind of thing.")
+]
 Gui = Annotated[bool, Option("--gui", help="Watch in PyBullet's window, in real time.")]
 
 
@@ -34,6 +50,8 @@ def teach(
     at: At = None,
     routes: Routes = 10,
     light: Light = LightName.noon,
+    ground: Ground = GroundName.lawn,
+    colours: Colours = ColoursName.ordinary,
     obstacles: Obstacles = 2,
     config: ConfigName = None,
     gui: Gui = False,
@@ -51,7 +69,8 @@ def teach(
         chosen = configs.load(config) if config else None
         with run.kept() as pupil:
             pupil.equip(["campus"], chosen)
-            scenario = Scenario(chosen_campus(campus, at), routes, light.value, obstacles, gui=gui)
+            place = chosen_campus(campus, at, ground, colours, pupil)
+            scenario = Scenario(place, routes, light.value, obstacles, gui=gui)
             course = go(run, scenario.lesson(pupil))
         neurons = sum(pupil.network.neurons.values())
         minutes = sum(attempt.seconds for attempt in course.attempts) / 60
@@ -72,6 +91,8 @@ def drive(
     at: At = None,
     routes: Routes = 10,
     light: Light = LightName.noon,
+    ground: Ground = GroundName.lawn,
+    colours: Colours = ColoursName.ordinary,
     obstacles: Obstacles = 2,
     blind: Annotated[bool, Option("--blind", help="Blank the camera, as a control.")] = False,
     reckless: Annotated[bool, Option("--reckless", help="Do not stop in strange scenes.")] = False,
@@ -91,7 +112,8 @@ def drive(
         driver = Brain.load(brain)
         if not driver.knows("campus"):
             raise BrainError(f"{brain} has never been on a campus. Run `toddle sim teach` first")
-        scenario = Scenario(chosen_campus(campus, at), routes, light.value, obstacles, blind, gui)
+        place = chosen_campus(campus, at, ground, colours, driver)
+        scenario = Scenario(place, routes, light.value, obstacles, blind, gui)
         course = go(run, scenario.drive(driver, reckless=reckless))
         run.report({"routes": course.scores()}, *route_lines(course))
 

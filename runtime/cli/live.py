@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .campus import At, Light, LightName, Where
+from .campus import At, Colours, ColoursName, Ground, GroundName, Light, LightName, Where
 from .options import (
     BrainPath,
     ConfigName,
@@ -30,6 +30,10 @@ def live(
             metavar="N|FILE|sim|none", help="A webcam, a video, or the campus.", show_default="0"
         ),
     ] = None,
+    webcam: Annotated[
+        str | None,
+        Option(metavar="N|FILE", help="A second camera, for gestures to a robot or the campus."),
+    ] = None,
     mic: Annotated[
         str | None,
         Option(
@@ -52,6 +56,8 @@ def live(
     campus: Where = "1",
     at: At = None,
     light: Light = LightName.noon,
+    ground: Ground = GroundName.lawn,
+    colours: Colours = ColoursName.ordinary,
     port: Port = None,
     lan: Lan = False,
     no_browser: NoBrowser = False,
@@ -76,14 +82,21 @@ def live(
     from .session import Interrupted, session, trusted
 
     with session(as_json, brain, record, publish) as run:
-        devices = {"camera": camera, "mic": mic, "robot": robot, "commands": commands}
+        devices = {"camera": camera, "webcam": webcam, "mic": mic, "robot": robot}
         parts = Rig.load(
-            rig, **devices, max_speed=max_speed, skill=skill, unattended=unattended or None
+            rig,
+            **devices,
+            commands=commands,
+            max_speed=max_speed,
+            skill=skill,
+            unattended=unattended or None,
         )
         chosen = configs.load(config) if config else None
         with (
             run.kept() as kept,
-            assembled(parts, lambda: chosen_campus(campus, at), LIGHTS[light]) as body,
+            assembled(
+                parts, lambda: chosen_campus(campus, at, ground, colours, kept), LIGHTS[light]
+            ) as body,
         ):
             run.signals.stop = lambda for_good: body.gate.halt(
                 Halt.ENDING if for_good else Halt.STALL

@@ -13,6 +13,7 @@ import numpy as np
 from ...dn_core.genome import Vector
 from ...effectors.actions import at_rest
 from ...effectors.guidance import Guidance
+from ...sensors.channels import WEBCAM
 from ...sensors.encoders.places import Scale
 from ...sensors.encoders.speech import heat
 from ...sensors.maps.route import Direction
@@ -36,6 +37,7 @@ WORD_S = 3.0  # a word is shown for this long after its tick
 class Snapshot:
     facts: dict[str, Any]
     camera: Image | None
+    webcam: Image | None
     sound: tuple[Vector, ...]
     why: dict[str, list[Recalled]]
     expected: Callable[[], Image] | None  # what it expects to see next
@@ -68,7 +70,8 @@ class Monitor:
             if self._agent.skills[skill].cochlea:
                 self._hear(skill, thought, tick)
             else:
-                changed = _names(thought) != _names(self._latest.get(skill, Thought()))
+                before = self._latest.get(skill, Thought())
+                changed = (_names(thought), thought.state) != (_names(before), before.state)
                 self._latest[skill] = thought
                 if changed or tick.number % RECALL_EVERY == 0:
                     self._explain(skill, thought)
@@ -78,7 +81,12 @@ class Monitor:
         facts = self._run(tick) | self._brain() | {"zones": dict(self._zones(tick))}
         picture = next(iter(self._body.pictures(tick.senses).values()), None)
         self._snapshot = Snapshot(
-            facts, picture, tuple(self._sound), dict(self._why), self._expected(tick)
+            facts,
+            picture,
+            tick.senses.channel(WEBCAM),
+            tuple(self._sound),
+            dict(self._why),
+            self._expected(tick),
         )
 
     def state(self, *, pictures: bool = False) -> dict[str, Any]:
@@ -89,8 +97,9 @@ class Monitor:
             for skill, memories in snapshot.why.items()
         }
         state = snapshot.facts | {"why": why, "age_s": time.monotonic() - snapshot.taken}
-        if pictures and snapshot.camera is not None:
-            state["camera"] = data_url(snapshot.camera, "jpeg")
+        for name, picture in (("camera", snapshot.camera), (WEBCAM, snapshot.webcam)):
+            if pictures and picture is not None:
+                state[name] = data_url(picture, "jpeg")
         if pictures and snapshot.expected:
             state["expected"] = data_url(snapshot.expected())
         if pictures and snapshot.sound:
@@ -160,6 +169,7 @@ class Monitor:
                 }
                 for skill, thought in tick.thoughts.items()
             },
+            "held": dict(tick.held),
             "utterances": self._heard,
             "takes": self._takes,
             "motors": body.motors is not None,

@@ -11,7 +11,7 @@ from ...config import ConfigError
 from ...effectors.actions import Action, Actions, Values
 from ...effectors.drive import CAR
 from ...effectors.gate import Gate
-from ...sensors.channels import Channels, sensed
+from ...sensors.channels import WEBCAM, Channels, sensed
 from ...sensors.devices.camera import Camera
 from ...sensors.devices.microphone import Microphone
 from ...sensors.senses import Reading, Senses, SourceError
@@ -53,6 +53,7 @@ class LiveBody:
     teacher: Teacher | None = None
     devices: dict[str, Watched] = field(default_factory=dict)
     microphone: Microphone | None = None
+    webcam: Camera | None = None
     remote: RemoteRobot | None = None
     complaint: str = ""  # what was wrong with its last reading
     gate: Gate = field(init=False)
@@ -70,6 +71,8 @@ class LiveBody:
                 given = {k: v for k, v in rest.items() if v is not None} | {**given.channels}
             if not isinstance(given, Mapping):
                 raise SourceError(f"sense() must give Senses, a dict or None, not {given!r:.40}")
+            if self.webcam:
+                given = {**given, WEBCAM: self.webcam.look()}
             senses, self.complaint = sensed(given, {"sound": "sound", **self.channels}), ""
         except SourceError as error:
             senses, self.complaint = Senses(), str(error)
@@ -124,6 +127,9 @@ def assembled(rig: Rig, campus: Callable[[], Campus], light: Light) -> Iterator[
         body.gate.top_speed = rig.max_speed or body.top_speed
         body.skill = rig.skill or body.skill
         stack.callback(body.gate.close)
+        if rig.webcam:  # as a declared channel, so that the robot stops if its gestures are lost
+            body.webcam = stack.enter_context(closing(Camera(_source(rig.webcam)).start()))
+            body.devices[WEBCAM], body.channels = body.webcam, {**body.channels, WEBCAM: "picture"}
         if rig.mic != "none":
             microphone = Microphone(_source(rig.mic) if rig.mic else None)
             body.devices["microphone"] = body.microphone = microphone

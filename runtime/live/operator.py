@@ -13,6 +13,7 @@ from ...effectors.actions import Value, Values, is_moving, limited
 from ...effectors.drive import CAR, Drive
 from ...effectors.gate import STRANGE, Halt
 from ...effectors.guidance import Guidance
+from ...sensors.channels import WEBCAM
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Senses
 from ..agent import Agent, Tick
@@ -22,6 +23,7 @@ from .brake import Brake, Sender
 from .checked import checked
 from .commands import DRIVE_S, HOLD_S, Command, Edit, Impose, Inbox, Mode, Refusal, Teach, Urge
 from .orders import Orders
+from .pointing import Pointing
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +62,7 @@ class Operator:
         self.strange = False
         self._agent, self._body, self._assistant, self._now = agent, body, assistant, now
         self._brake, self._orders = Brake(body.gate), Orders(agent, body.gate)
+        self._pointing = Pointing(agent)
         self._usual: dict[str, Value] = (
             {"direction": int(Direction.STRAIGHT)} if "direction" in agent.imposable else {}
         )
@@ -101,6 +104,9 @@ class Operator:
             source = hold.source
             told = replace(told, teach=hold.values, glances=(), mirrored=False, skills=None)
             told = self._at_the_wheel(told, hold.wheel) if hold.wheel else told
+        if touch := self._pointing.touch:
+            source = source if hold else f"{self._holder}: a word for the type “{touch['type']}”"
+            told = replace(told, teach={**told.teach, **touch})
         told = replace(
             told,
             teach=self._as_the_motors_get_it(told, top_speed),
@@ -121,6 +127,7 @@ class Operator:
 
     def __call__(self, tick: Tick) -> None:
         self._orders.hear(tick, self._now())
+        self._pointing.hear(tick, self._now())
         self.strange = bool(self._body.motors) and tick.strange and not tick.guidance.wheel
         if self.strange and not self.gate.why:
             self._warn(STRANGE, again_s=6 * REPEAT_S)
@@ -153,6 +160,8 @@ class Operator:
             }
             self._agent.check(merged, self._agent.imposable)
             self._imposed = merged
+            if command.values.get("place") is not None:
+                self._pointing.begin(self._now())
         elif isinstance(command, Urge | Mode):
             self._motivate(command, sender)
         elif isinstance(command, Edit):
@@ -197,7 +206,8 @@ class Operator:
             raise Refusal("release the wheel first, or teach both in one command")
         else:
             self._agent.brain.check_room()
-        for zone, device in (("thing", "camera"), ("word", "microphone")):
+        eye = WEBCAM if WEBCAM in self._body.devices else "camera"
+        for zone, device in (("thing", eye), ("word", "microphone")):
             watched = self._body.devices.get(device)
             if zone in values and watched and watched.fault not in (None, "starting"):
                 raise Refusal(f"there is nothing to learn from. {watched.name}: {watched.fault}")

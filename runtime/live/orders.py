@@ -12,6 +12,7 @@ from ..agent import Agent, Tick
 SURE = 0.6  # of the votes, for any order but to stop
 DIRECTION_S = 10.0  # on a campus a word names the next turning, as the GPS would
 SWERVE_S = 1.0  # a car that knows no directions just steers that way
+TURNING = 0.3  # less steering than this is just keeping to the path
 
 
 class Orders:
@@ -23,6 +24,8 @@ class Orders:
     def hear(self, tick: Tick, now: float) -> None:
         """A word that is being taught orders nothing."""
         self._last, answer = tick.drive, tick.answers.get("word")
+        if self._is_overruled(tick):
+            self._until = -math.inf
         if answer is None or "word" in tick.guidance.teach:
             return
         commands = (it for skill in self._agent.skills.values() for it in skill.commands.items())
@@ -33,7 +36,8 @@ class Orders:
             self._gate.lift(Halt.WAITING, Halt.WORD)
         elif order and answer.confidence >= SURE:
             self._way = Direction[order.upper()]
-            self._until = now + (DIRECTION_S if self._has_directions else SWERVE_S)
+            if not self._is_overruled(tick):
+                self._until = now + (DIRECTION_S if self._has_directions else SWERVE_S)
 
     def steer(self, guidance: Guidance, now: float) -> Guidance:
         """The guidance, with the order that still stands."""
@@ -46,3 +50,12 @@ class Orders:
         return replace(
             guidance, drive=Drive(self._way - Direction.STRAIGHT, self._last.throttle), actions={}
         )
+
+    def _is_overruled(self, tick: Tick) -> bool:
+        """What a word has been taught to mean comes before the table. A word that was said while
+        driving up to a turning has not been taught another way, so it still names that turning.
+        """
+        if not any(it.state in ("obeying", "seeking") for it in tick.thoughts.values()):
+            return False
+        steering, way = float(tick.predicted.get("steering", 0)), self._way - Direction.STRAIGHT
+        return not self._has_directions or (abs(steering) > TURNING and steering * way <= 0)

@@ -23,6 +23,7 @@ class Plugin(BaseModel, extra="allow"):
 
 class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
     camera: str | None = None
+    webcam: str | None = None  # watches the teacher, beside a robot's own camera
     mic: str | None = None
     robot: str | None = None
     commands: str | None = None
@@ -40,7 +41,7 @@ class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
         tables = read_toml(path) if path else {}
         if path:
             look_in(path.parent)
-            for device in ("camera", "mic"):
+            for device in ("camera", "webcam", "mic"):
                 if isinstance(name := tables.get(device), str) and (path.parent / name).is_file():
                     tables[device] = str(path.parent / name)
         try:
@@ -49,6 +50,10 @@ class Rig(BaseModel, extra="forbid", coerce_numbers_to_str=True):
             raise ConfigError(
                 f"{path or 'options'}: {explained(error)}. See docs/robots.md"
             ) from error
+        if (rig.robot or rig.body) and rig.camera not in (None, "sim", "none") and not rig.webcam:
+            rig.camera, rig.webcam = None, rig.camera
+        if rig.webcam and not (rig.robot or rig.body or rig.camera == "sim"):
+            raise ConfigError("--webcam goes with a robot or --camera sim. At a desk, use --camera")
         if sum(map(bool, (rig.camera, rig.robot, rig.body))) > 1:
             raise ConfigError(
                 "--camera, --robot and a rig's [body] each give the picture. Keep one"

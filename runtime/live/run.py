@@ -13,6 +13,7 @@ from ...config import Config, ConfigError
 from ...config.plugins import imported
 from ...dn_core.network import compile_kernels
 from ...effectors.gate import Halt
+from ...sensors.channels import WEBCAM
 from ...sensors.senses import SourceError
 from ..agent import Agent
 from ..agent.agent import BLAS
@@ -103,7 +104,9 @@ def _agent(brain: Brain, body: LiveBody, config: Config | None) -> Agent:
     if body.motors and not (main in offered or main in configs.presets()):
         main = _known_driver(brain, body, main) or main
         if main not in brain.config.skills:
-            senses = {name: it for name, it in body.channels.items() if it != "sound"}
+            senses = {
+                name: it for name, it in body.channels.items() if it != "sound" and name != WEBCAM
+            }
             offered |= configs.build(
                 {main: {"senses": senses, "actions": body.actions}}, main
             ).skills
@@ -114,6 +117,10 @@ def _agent(brain: Brain, body: LiveBody, config: Config | None) -> Agent:
         for it in ("things", "tub")
         if real and brain.knows(it) and (it == "things" or not body.motors)
     ]
+    if WEBCAM in body.channels:
+        known.append("things")
+    if real and main == "campus" and main not in offered and not brain.knows(main):
+        offered[main] = configs.load("campus-eye").skills[main]
     others = [
         name
         for name, it in offered.items()

@@ -50,7 +50,7 @@ class Shapes:
         windows = cells[down[:, None, :, None], across[:, :, None, :]]
         windows = (windows - windows.mean(axis=(2, 3), keepdims=True) / 2) * FALL_OFF
         rows = np.pad(windows.reshape(PLACES, -1), ((0, 0), (0, 1)), constant_values=PEDESTAL)
-        return {"shapes": rows.ravel(), "gaze": np.float32(gaze.ravel() + 0.5) / PIXELS[0]}
+        return {"shapes": rows.ravel(), "gaze": (gaze.ravel() + 0.5).astype(np.float32) / PIXELS[0]}
 
     def picture(self, window: Layer) -> Image:
         """A line for each edge, over grey where it is unlike the ground."""

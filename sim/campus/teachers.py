@@ -100,8 +100,8 @@ class Instructor:
             return Drive(path.steering, float(path.throttle * (1 - near * across)))
         bearing_rad = math.atan2(obstacle.left_m, obstacle.ahead_m)
         berth_rad = math.asin(min(BERTH_M / obstacle.distance_m, 1))
-        sides = (-EAGERNESS * (bearing_rad + side * berth_rad) for side in (1, -1))
-        return dodged(path, Dodge(*sides, brake=0.2), self._steering)
+        left, right = (-EAGERNESS * (bearing_rad + side * berth_rad) for side in (1, -1))
+        return dodged(path, Dodge(left, right, brake=0.2), self._steering)
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""

@@ -30,7 +30,7 @@ function showHeader(state) {
 function showWelcome({ zones, motors, undoable, forgotten }) {
   if (undoable || forgotten.length) return write($("#welcome h2"), "Three ways to teach it");
   $("#welcome").hidden = false;
-  write($("#way-things"), zones.thing ? "Add a name below, show it the thing, and hold the name's button." : "Run “toddle live” with a webcam.");
+  write($("#way-things"), zones.thing ? "Add a name below, show it the thing, and hold the name's button." : motors ? "Run it with “--webcam 0” too." : "Run “toddle live” with a webcam.");
   write($("#way-words"), zones.word ? "Add a word below, hold its button, and say it three times." : "Run it with a microphone.");
   write($("#way-driving"), motors ? "Drive with the arrow keys or the buttons for a minute, and then let go." : "Run “toddle live my.brain --camera sim”.");
 }
@@ -43,7 +43,12 @@ function showSight(state) {
   if (camera.naturalWidth) $(".view").style.setProperty("--shape", camera.naturalWidth / camera.naturalHeight);
   const fault = trouble(state.devices.camera) ?? "No picture";
   say($("#no-camera"), !state.camera && `${fault}. It is picked up when it returns, and “toddle doctor” can help.`);
-  box.hidden = !state.camera || !state.box;
+  const twoViews = "webcam" in state.channels;
+  const named = thing?.names.length && thing.predicted;
+  $("#second").hidden = !twoViews;
+  if (state.webcam) $("#webcam").src = state.webcam;
+  say($("#gesture"), trouble(state.devices.webcam) || named);
+  box.hidden = !state.camera || !state.box || twoViews;
   box.style.width = `${state.box * Math.min(camera.width, camera.height)}px`;
   box.classList.toggle("teaching", thing?.taught != null);
   const held = place?.imposed != null;
@@ -52,7 +57,7 @@ function showSight(state) {
   if (place) Object.assign(camera, { tabIndex: 0, title: "Click to make it look there. Or Tab to here, and use the arrows and Enter." });
   const strange = state.motors && !state.stopped && state.reason;
   const missing = type?.imposed != null && place.predicted == null && `No ${type.imposed} in view`;
-  say($("#headline"), state.camera && (strange ? "Strange scene: stopped" : missing || (thing?.names.length && thing.predicted)));
+  say($("#headline"), state.camera && (strange ? "Strange scene: stopped" : missing || (!twoViews && named)));
 }
 
 function showHearing({ zones, skills, devices, cochleagram }) {

@@ -11,10 +11,14 @@ function driver({ motors, mode, reason, driver: who }) {
   return reason ? "stopped" : { teacher: "a teacher drives", network: "it drives" }[who] ?? "not taught to drive yet";
 }
 
-function status({ motors, mode, reason, driver: who, lessons }) {
+function status({ motors, mode, reason, driver: who, lessons, skills, held }) {
   if (mode === "dream") return "Its senses are cut. Press Go to wake it.";
   if (!motors) return "";
   if (reason) return reason;
+  const doing = (state) => who === "network" && Object.values(skills).some((skill) => skill.state === state);
+  if (doing("obeying")) return `It does what “${held.word ?? held.thing}” has come to mean.`;
+  if (doing("seeking")) return "It goes to the thing that was named.";
+  if (who === "teacher" && (held.word ?? held.thing)) return `What you do now is what “${held.word ?? held.thing}” comes to mean.`;
   if (mode === "practise") return `It learns from its own driving${lessons.at(-1)?.source === "practice" ? `, as lesson ${lessons.at(-1).number}` : ""}.`;
   return who ? "" : "Drive it for a while, and then let go.";
 }

@@ -10,7 +10,7 @@ export const hands = { ways: new Set(), stick: null, sliders: new Map() };
 export const latest = { state: null }; // the last that Toddle gave
 
 let line = Promise.resolve();
-let shown = null; // { zone, value, held, until }
+let shown = null; // { zone, value, beside, held, until }
 let steering = 0;
 const fading = new Map();
 
@@ -44,8 +44,8 @@ export function send(command) {
 }
 
 /** Teach a value until `letGo`. A mere click teaches for `leastMs`. */
-export function show(zone, value, leastMs) {
-  shown = { zone, value, held: true, until: performance.now() + leastMs };
+export function show(zone, value, leastMs, beside = {}) {
+  shown = { zone, value, beside, held: true, until: performance.now() + leastMs };
 }
 
 export function letGo(value, { atOnce = false } = {}) {
@@ -88,7 +88,7 @@ function wheel({ actions, top_speed: topSpeed }) {
 
 /** What the teacher's hands say. Of the actions that they leave alone, motors rest and the others stay. */
 function lesson(state) {
-  const values = { ...wheel(state), ...Object.fromEntries(hands.sliders), ...(shown && { [shown.zone]: shown.value }) };
+  const values = { ...wheel(state), ...Object.fromEntries(hands.sliders), ...(shown && { ...shown.beside, [shown.zone]: shown.value }) };
   if (!Object.keys(values).some((zone) => zone in state.actions)) return values;
   const rest = ([name, { span, capped, safe }]) => [name, span && capped ? safe : state.drive[name]];
   return { ...Object.fromEntries(Object.entries(state.actions).map(rest)), ...values };

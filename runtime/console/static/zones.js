@@ -23,6 +23,11 @@ const WORDING = {
     title: "Look for",
     hint: "Choose a kind of thing, and it finds the place. Or click the picture, and it names what is there. Choose the same again to let it look about.",
   },
+  touch: {
+    title: "Name what it looks at",
+    hint: "Click a thing in the picture, and then its name here, or “nothing”. Or click a thing and say a word that it knows, and that word will send it there.",
+    prompt: "A new kind of thing, such as bench",
+  },
   scale: {
     title: "What it heeds",
     hint: "Choose the whole view to make it ignore single things.",
@@ -54,14 +59,16 @@ async function takeBackSlip(before) {
   if (lesson && lesson.number > before && lesson.source.startsWith(`${who}:`)) send({ do: "forget", lesson: lesson.number });
 }
 
-function card(zone, { names: votes, teachable, fixed }) {
-  const { title = zone, hint = "", prompt = "A new name", leastMs = 300, alike, names: wording = {} } = WORDING[zone] ?? {};
+/** The card "touch" teaches the zone "type", at the place that is held. */
+function card(id, { names: votes, teachable, fixed }) {
+  const zone = id === "touch" ? "type" : id;
+  const { title = zone, hint = "", prompt = "A new name", leastMs = 300, alike, names: wording = {} } = WORDING[id] ?? {};
   const element = stamp("zone");
   const naming = Boolean(votes) && teachable && !fixed;
   const names = naming ? (kept.names[zone] ??= ["nothing"]) : [];
   const input = $("input", element);
   let taught = new Set();
-  element.dataset.zone = zone;
+  element.dataset.zone = id;
   write($(".title", element), title);
   write($(".hint", element), hint || (teachable ? "Hold one to do it, and to teach it." : ""));
   $(".choices", element).classList.toggle("row", !naming);
@@ -100,8 +107,10 @@ function card(zone, { names: votes, teachable, fixed }) {
     const choice = $(".choice", row);
     let held, before, began;
     const teach = () => {
+      const beside = id === "touch" ? { place: latest.state.zones.place.imposed } : {};
+      if (beside.place === null) return complain("Click the thing in the picture first.");
       [held, before, began] = [row.value, latest.state.lessons.at(-1)?.number ?? 0, performance.now()];
-      show(zone, held, leastMs);
+      show(zone, held, leastMs, beside);
     };
     const release = (scrolled) => {
       letGo(held, { atOnce: scrolled });
@@ -138,7 +147,7 @@ function card(zone, { names: votes, teachable, fixed }) {
       row.value = value;
       choice.ariaPressed = value === (facts.taught ?? facts.imposed);
       choice.classList.toggle("winner", value === facts.predicted);
-      write($("kbd", row), keyOf(`${zone}/${name}`));
+      write($("kbd", row), id === "touch" ? "" : keyOf(`${zone}/${name}`));
       write($(".name", row), wording[name] ?? name);
       write($(".share", row), value === facts.taught ? learning : share >= 0.005 && naming ? percent(share) : "");
       $(".fill", row).style.width = percent(share);
@@ -162,7 +171,9 @@ function verdict(zone, { predicted, names }, { skills }) {
 
 export function showZones(state) {
   kept ??= JSON.parse(localStorage.getItem(`toddle:${state.brain}`)) ?? { names: {}, keys: {} };
-  for (const [zone, facts] of Object.entries(state.zones)) {
+  const { type, place } = state.zones;
+  const touch = type && place && { touch: { ...type, teachable: true, imposed: null } };
+  for (const [zone, facts] of Object.entries({ ...state.zones, ...touch })) {
     if (!facts.names && !facts.choices) continue;
     if (!cards.has(zone)) cards.set(zone, card(zone, facts));
     cards.get(zone)(facts, state);
