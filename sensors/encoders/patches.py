@@ -1,7 +1,7 @@
 """Attention with the pretrained eye: what DINOv2 makes of each place of the picture."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -37,8 +37,7 @@ class Patches:
         return _network(self.checksums[models.DINOV2])
 
     def encode(self, rgb: Image) -> Floats:
-        tokens = self.prepare()(rgb)[1:].reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1)
-        places = tokens.mean(axis=(1, 3)).reshape(PLACES, -1)
+        places = _places(self.prepare(), rgb.tobytes(), rgb.shape)
         step, rim = THUMBNAIL // 2, THUMBNAIL // 4
         small = cv2.resize(rgb, (COLUMNS * step, ROWS * step), interpolation=cv2.INTER_AREA)
         padded = np.pad(small, ((rim, rim), (rim, rim), (0, 0)), "edge")
@@ -55,3 +54,11 @@ class Patches:
 @cache
 def _network(sha256: str) -> Dinov2:
     return Dinov2(models.weights(models.DINOV2, sha256), COLUMNS * PATCHES, ROWS * PATCHES)
+
+
+@lru_cache(maxsize=1)
+def _places(network: Dinov2, pixels: bytes, shape: tuple[int, ...]) -> Floats:
+    """One picture often takes several touches or questions in a row."""
+    tokens = network(np.frombuffer(pixels, np.uint8).reshape(shape))[1:]
+    places: Floats = tokens.reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1).mean(axis=(1, 3))
+    return places.reshape(PLACES, -1)

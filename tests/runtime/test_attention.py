@@ -1,74 +1,55 @@
-"""The attender, on made-up pictures of coloured squares."""
+"""Attention by shape, with the raw eye, on made-up pictures in any colours."""
 
+import cv2
 import numpy as np
 import pytest
 
-from toddle.effectors.guidance import Guidance
-from toddle.runtime.agent import Agent
-from toddle.runtime.brain import Brain
-from toddle.sensors.maps.route import Direction
-from toddle.sensors.senses import Senses
+from toddle import open as open_brain
 
-LEFT, MIDDLE, RIGHT = 17, 28, 22
-COLOURS = {"postbox": (200, 10, 10), "sign": (10, 30, 220), "barrel": (240, 100, 10)}
+TAUGHT, OTHERS = 19, (9, 14, 26, 29, 36)
 
 
-def scene(**places):
-    picture = np.full((72, 96, 3), 120, np.uint8)
-    picture[:20] = 140, 150, 170
-    for name, place in places.items():
-        picture[12 * (place // 8) :, 12 * (place % 8) :][:12, :12] = COLOURS[name]
-    return Senses(picture)
+def scene(seed=0, **places):
+    random = np.random.default_rng(seed)
+    picture = np.full((144, 192, 3), 150, np.uint8)
+    for kind, place in places.items():
+        x, y, ink = (
+            24 * (place % 8) + 12,
+            24 * (place // 8) + 12,
+            random.integers(10, 90, 3).tolist(),
+        )
+        if kind == "post":
+            cv2.rectangle(picture, (x - 3, y - 16), (x + 3, y + 16), ink, -1)
+        else:
+            cv2.rectangle(picture, (x - 16, y - 5), (x + 16, y + 5), ink, -1)
+    return picture
 
 
 @pytest.fixture(scope="module")
-def look():
-    brain = Brain()
-    brain.equip(["campus"])
-    agent, empty = (
-        Agent(brain, ["campus"]),
-        [{"place": p, "type": "nothing"} for p in (LEFT, MIDDLE, RIGHT)],
-    )
-    agent.tick(
-        scene(), Guidance({"direction": 1}, {"steering": 0.0, "throttle": 0.8}, glances=empty)
-    )
-    for name in ("postbox", "sign"):
-        for direction, place in ((Direction.LEFT, LEFT), (Direction.RIGHT, RIGHT)):
-            agent.tick(
-                scene(**{name: place}),
-                Guidance({"direction": direction}, {"place": place, "type": name}),
-            )
-    dodge = {"pass_left": -0.4, "pass_right": 0.9, "brake": 0.5}
-    agent.tick(
-        scene(barrel=MIDDLE),
-        Guidance({"direction": 1}, {"place": MIDDLE, "type": "barrel", **dodge}),
-    )
-    driver = Agent(brain, ["campus"], reckless=True)
-    return lambda senses, **impose: driver.tick(senses, Guidance({"direction": 1} | impose))
+def brain(tmp_path_factory):
+    with open_brain(tmp_path_factory.mktemp("attention") / "a.brain", "raw") as brain:
+        for seed, kind in enumerate(("post", "log", "post", "log")):
+            brain.teach({"type": kind, "place": TAUGHT}, camera=scene(seed, **{kind: TAUGHT}))
+        yield brain
 
 
-def test_left_alone_it_attends_to_the_side_of_the_coming_turn(look):
-    both = scene(postbox=LEFT, sign=RIGHT)
-    assert look(both, direction=Direction.LEFT).predicted["type"] == "postbox"
-    assert look(both, direction=Direction.RIGHT).predicted["type"] == "sign"
-    assert "place" not in look(scene()).predicted
+def ask(brain, picture, **impose):
+    brain.reset()
+    return brain.predict(camera=picture, impose=impose)
 
 
-@pytest.mark.parametrize("first", [{"postbox": LEFT}, {"sign": RIGHT}])
-def test_with_no_turn_coming_it_keeps_to_what_it_was_attending_to(look, first):
-    look(scene(**first))
-    assert look(scene(postbox=LEFT, sign=RIGHT)).predicted["type"] in first
+@pytest.mark.parametrize("place", OTHERS)
+def test_what_is_taught_at_one_place_is_found_at_any_in_other_colours(brain, place):
+    assert ask(brain, scene(place, post=place), type="post")["place"] == place
+    assert ask(brain, scene(place, log=place), place=place)["type"] == "log"
 
 
-def test_it_answers_an_imposed_type_or_place_and_says_when_the_type_is_not_there(look):
-    both = scene(sign=LEFT, postbox=RIGHT)
-    assert look(both, type="postbox").predicted["place"] == RIGHT
-    assert look(both, place=LEFT).predicted["type"] == "sign"
-    assert "place" not in look(both, type="barrel").predicted
+def test_it_picks_the_type_that_is_asked_for(brain):
+    both = scene(9, post=17, log=30)
+    assert [ask(brain, both, type=it)["place"] for it in ("post", "log")] == [17, 30]
 
 
-def test_a_thing_in_the_way_is_dodged_wherever_it_is_told_to_look_unless_attention_is_off(look):
-    blocked = scene(barrel=MIDDLE, sign=RIGHT)
-    assert look(blocked).drive == pytest.approx((-0.4, 0.4), abs=1e-3)
-    assert look(blocked, place=RIGHT).drive == pytest.approx((-0.4, 0.4), abs=1e-3)
-    assert look(blocked, scale=0).drive == pytest.approx((0, 0.8), abs=1e-3)
+def test_it_says_not_found_though_it_was_never_taught_nothing(brain):
+    assert "place" not in ask(brain, scene(), type="post")
+    assert "place" not in ask(brain, scene())
+    assert "place" not in ask(brain, scene(post=17), type="never taught")

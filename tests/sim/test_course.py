@@ -50,12 +50,11 @@ def test_bad_driving_is_an_intervention_until_the_route_is_given_up(robot, drive
 def test_obstacles_are_two_a_route_and_really_in_the_way(robot):
     course = Course(CAMPUS, robot, list(islice(CAMPUS.routes(), 12)), obstacles=2)
     instructor, kinds = Instructor(course, 0, newborn=True), set()
-    course.prelude = lambda: iter(())
 
     def heedless(senses):
         kinds.update(thing.kind for thing in robot.world.things)
         arrived = course.attempt.progress_m > course.attempt.route.length_m - 2
-        return STOP if arrived else instructor._pursue()
+        return STOP if arrived else instructor.drive()
 
     finish(course, heedless)
     laid, hit = (

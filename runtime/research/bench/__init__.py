@@ -4,10 +4,10 @@ PARTS = (
     "things",
     "words",
     "digits",
+    "streets",
     "lessons",
     "step",
     "learners",
-    "presets",
     "loop",
     "live",
     "stops",
@@ -15,4 +15,4 @@ PARTS = (
     "memory",
     "campus",
 )
-NEED_DATA, NEED_TUBS = ("things", "words", "digits", "lessons", "live"), ("learners", "presets")
+NEED_DATA, NEED_TUBS = ("things", "words", "digits", "streets", "lessons", "live"), ("learners",)

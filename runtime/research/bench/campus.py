@@ -70,10 +70,8 @@ def _lesson(after_routes: Sequence[int]) -> Iterator[tuple[float, Brain, list[Fr
         if done in after_routes and done not in stages:
             stages[done] = tick.number * TICK_S / 60, deepcopy(brain), frames.copy()
         if "steering" in told.teach and tick.senses.camera is not None:
-            # The network is taught the path and the dodge apart. The peer gets the two in one.
-            on_path = Drive(float(told.teach["steering"]), float(told.teach["throttle"]))
-            drive = told.drive if told.teach.get("brake") and told.drive else on_path
-            frames.append((tick.senses.camera, Direction(int(told.impose["direction"])), drive))
+            direction = Direction(int(told.impose["direction"]))
+            frames.append((tick.senses.camera, direction, Drive.of(told.teach)))
 
     with Scenario(generate(1), after_routes[-1]).lesson(brain) as trip:
         trip.observers.append(keep)

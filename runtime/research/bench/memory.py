@@ -1,44 +1,45 @@
-"""An hour of teaching at 20 Hz, nearly all of it at capacity: does memory or the tick grow?"""
+"""A brain's file, and what `Pilot` takes to hold it, after ten lessons in other lights."""
 
-import time
+import multiprocessing
 from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import psutil
 
-from ....sensors.encoders.retina import Retina
-from ... import loop
-from ...agent import Agent, Tick
-from ...clock import FastClock
+from ....dn_core.network import compile_kernels
+from ...api import OpenBrain
+from ...pilot import Pilot
 from ..experiments.findings import Estimate, Row
-from .bench import Bench
-from .driving import kept_brain, lesson
+from .bench import Bench, varied
 
-CAPACITY, TICKS = 1_000, 20 * 3_600
+LESSONS, TICKS = 10, 2_000
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    """The first quarter is left out: in that it fills its areas and its ten lessons of undo."""
-    ticks, process, retina = 100 if bench.quick else TICKS, psutil.Process(), Retina()
-    began, ended, memory = np.ones((3, ticks))
+    ticks = 20 if bench.quick else TICKS
+    with bench.scratch() as folder:
+        frames = varied(bench.frames[:ticks])
+        with OpenBrain(path := folder / "bench.brain") as brain:
+            for lesson in bench.progress("Lessons", range(LESSONS), LESSONS):
+                brain.lesson(f"light {lesson}")
+                for frame in islice(frames, ticks):
+                    brain.teach({"steering": 0.0, "throttle": 0.5}, camera=frame)
+            network = brain.brain.network
+            areas = network.genome.y.items()
+            size = sum(network.weights(area, it).nbytes for area, y in areas for it in y.reads)
+            size += sum(network.links(area, it).nbytes for area, y in areas for it in y.writes)
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            held = pool.apply(_pilots_memory, [path])
+        yield Row("ten lessons: MB of neurons", Estimate(size / 1e6))
+        yield Row("ten lessons: file ÷ neurons", Estimate(path.stat().st_size / size))
+        yield Row("ten lessons: Pilot's memory beyond start-up ÷ neurons", Estimate(held / size))
 
-    def note(tick: Tick) -> None:
-        """A fixed piece of work is timed after each tick, since a machine's own speed drifts."""
-        ended[tick.number], memory[tick.number] = time.thread_time(), process.memory_info().rss
-        retina.encode(bench.frames[0])
-        began[tick.number] = time.thread_time()
 
-    with kept_brain(CAPACITY, bench.folder) as brain:
-        taught = lesson(bench.frames, ticks)
-        loop.run(Agent(brain, ["tub"]), taught, taught, FastClock(), [note])
-    spent = ended[1:] - began[:-1]
-    measures = {
-        "ms a tick": 1_000 * spent,
-        "a tick ÷ fixed work": spent / (began - ended)[1:],
-        "MB in use": memory / 1e6,
-    }
-    for measure, values in measures.items():
-        _, second, _, last = (Estimate(float(np.median(it))) for it in np.array_split(values, 4))
-        yield Row(
-            f"an hour at capacity: {measure}, last quarter", last, None, second, "second quarter"
-        )
+def _pilots_memory(path: Path) -> int:
+    compile_kernels()
+    before = psutil.Process().memory_info().rss
+    pilot = Pilot(path)
+    pilot.run(np.zeros((120, 160, 3), np.uint8))
+    return int(psutil.Process().memory_info().rss - before)

@@ -1,97 +1,99 @@
-"""The public `step`, top-8, beside an exhaustive search by BLAS and by faiss."""
+"""Each preset's main area, on vectors of its own, beside an exhaustive search by BLAS and faiss."""
 
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice, product
 from typing import Any
 
-import cv2
 import faiss
 import numpy as np
-import psutil
 
+from .... import config
 from ....dn_core import Area, Genome, Network, Zone
 from ....dn_core.genome import Vector
 from ....dn_core.network import compile_kernels
-from ....sensors.encoders.retina import Retina
-from ....sensors.senses import Image
+from ....sim.campus.layout import generate
+from ...agent.learner import Ports
+from ...brain import Brain
+from ...scenario import Scenario
 from ..experiments.findings import Estimate, Row
 from .bench import Bench, grow, median, varied
+from .driving import tub_fields
 
-VALUES, WINNERS, ROUNDS, QUERIES = 1_296, 8, 5, 100
+ROUNDS, QUERIES = 5, 40
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    compile_kernels()  # or the compiler's memory would count as the first network's
-    senses: dict[str, Callable[[Image], Vector]] = {
-        "RGB": lambda rgb: (
-            cv2.resize(rgb, (24, 18), interpolation=cv2.INTER_AREA).ravel() / np.float32(255)
-        ),
-        "colour-opponent": Retina(luminance=0.15).encode,
-        "edges": Retina(dark=80, luminance=0.3, surround=1.2, saturation=1).encode,
+    compile_kernels()
+    for preset, genes, vectors in _presets(bench):
+        yield from _race(preset, genes, vectors)
+
+
+def _presets(bench: Bench) -> Iterator[tuple[str, Area, Ports]]:
+    """With what its area reads: a row for each neuron, in order of time."""
+    cut, tub = len(bench.frames) * 20 // 23, config.load("tub").skills["tub"].y["tub"]
+    for size in (500,) if bench.quick else (10_000, 100_000):
+        later = bench.frames[cut:][:: max((len(bench.frames) - cut) // (ROUNDS * QUERIES), 1)]
+        frames = islice(varied(bench.frames[:cut]), size)
+        fields = [tub_fields(it) for part in (frames, later[: ROUNDS * QUERIES]) for it in part]
+        yield "tub", tub, {port: np.array([it[port] for it in fields]) for port in tub.reads}
+    if bench.quick:
+        return
+    (brain := Brain()).equip(["campus"])
+    with Scenario(generate(1), 4).lesson(brain) as trip:
+        trip.run()
+    yield _learned("campus", brain)
+    for preset in ("things", "things-raw", "words", "words-raw") if bench.data else ():
+        sets = bench.public("things").glob("*/teach")
+        with bench.newborn(preset) as taught:
+            digits = [bench.public("spoken-digits") / "teach"]
+            taught.teach_from(*(sorted(sets) if "things" in preset else digits), part="0:50%")
+            yield _learned(preset, taught.brain)
+
+
+def _learned(preset: str, brain: Brain) -> tuple[str, Area, Ports]:
+    genes = brain.network.genome.y[area := preset.removesuffix("-raw")]
+    return preset, genes, {it: brain.network.weights(area, it).copy() for it in genes.reads}
+
+
+def _race(preset: str, genes: Area, vectors: Ports) -> Iterator[Row]:
+    """The last vectors are the queries. Each round has its own, and every runner has a turn."""
+    total = len(next(iter(vectors.values())))
+    count = total - min(ROUNDS * QUERIES, total // 4)
+    ports = {port: it.shape[1] for port, it in vectors.items()}
+    network = Network(Genome(ports, {"act": Zone(2)}, {"y": replace(genes, writes=("act",))}))
+    network.step({port: it[0] for port, it in vectors.items()}, {"act": np.array([1, 0])})
+    grow(network, "y", np.hstack([it[:count] for it in vectors.values()]))
+
+    units = np.hstack([genes.reads[port] ** 0.5 * _unit(it) for port, it in vectors.items()])
+    index, k = faiss.IndexFlatIP(units.shape[1]), min(genes.winners, count)
+    index.add(units[:count])
+    runners: dict[str, Callable[[int], Any]] = {
+        "ours": lambda n: network.step({p: it[n] for p, it in vectors.items()}).winners["y"],
+        "BLAS": lambda n: np.argpartition(units[:count] @ units[n], -k)[-k:],
+        "faiss": lambda n: index.search(units[n][None], k)[1][0],
     }
-    sizes = (500,) if bench.quick else (10_000, 100_000)
-    cut = len(bench.frames) * 20 // 23
-    taught, untaught = bench.frames[:cut], bench.frames[cut:]
-    stretches = np.array_split(np.arange(len(untaught)), ROUNDS)
-    for name, see in bench.progress("Steps", senses.items(), len(senses)):
-        vectors = np.fromiter(map(see, islice(varied(taught), sizes[-1])), (np.float32, VALUES))
-        rounds = [np.array([see(untaught[n]) for n in some[:QUERIES]]) for some in stretches]
-        for size in sizes:
-            yield from _race(f"{name}, {size:,} neurons", vectors[:size], rounds)
-    random = np.random.default_rng(0).standard_normal(
-        (sizes[0] + ROUNDS * QUERIES, VALUES), np.float32
-    )
-    yield from _race(
-        f"random, {sizes[0]:,} neurons", random[: sizes[0]], np.split(random[sizes[0] :], ROUNDS)
-    )
-
-
-def _race(title: str, vectors: Vector, rounds: list[Vector]) -> Iterator[Row]:
-    """Each round has frames of its own, in order of time, and every runner has a turn at it."""
-    area = Area(
-        {"eye": 1.0}, ("act",), len(vectors) + ROUNDS * QUERIES, WINNERS, recruit_below=0.97
-    )
-    network = Network(Genome({"eye": vectors.shape[1]}, {"act": Zone(2)}, {"see": area}))
-    network.step({"eye": vectors[0]}, lesson := {"act": np.array([1, 0], np.float32)})
-    before = psutil.Process().memory_info().rss
-    grow(network, "see", vectors)
-    memory = psutil.Process().memory_info().rss - before
-
-    units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
-    index = faiss.IndexFlatIP(units.shape[1])
-    index.add(units)
-    runners: dict[str, Callable[[Vector], Any]] = {
-        "frozen": lambda x: network.step({"eye": x}).winners["see"],
-        "BLAS": lambda x: np.argpartition(units @ x, -WINNERS)[-WINNERS:],
-        "faiss": lambda x: index.search(x[None], WINNERS)[1][0],
-    }
-    same = [{*runners["frozen"](x)} == {*runners["BLAS"](x)} for queries in rounds for x in queries]
+    same = [{*runners["ours"](n)} == {*runners["BLAS"](n)} for n in range(count, total)]
+    rounds = np.array_split(np.arange(count, total), ROUNDS)
     times = np.reshape(
-        [_ms(runner, queries) for queries, runner in product(rounds, runners.values())],
-        (ROUNDS, -1),
+        [_ms(it, some) for some, it in product(rounds, runners.values())], (ROUNDS, -1)
     )
-    pair = runners["frozen"], lambda x: network.step({"eye": x}, lesson)
-    frozen, learning = np.transpose(
-        [[_ms(runner, queries) for runner in pair] for queries in rounds]
-    )
-
     peer = 1 + int(np.median(times[:, 1:], axis=0).argmin())
+    title = f"{preset}, top {k} of {count:,} × {units.shape[1]:,}"
     yield Row(
-        f"{title}: ms a step",
-        median(times[:, 0]),
-        None,
-        median(times[:, peer]),
-        list(runners)[peer],
+        f"{title}: ms a step", median(times[:, 0]), None, median(times[:, peer]), [*runners][peer]
     )
     yield Row(f"{title}: times as fast", median(times[:, peer] / times[:, 0]))
     yield Row(f"{title}: the same winners", Estimate(float(np.mean(same))))
-    yield Row(f"{title}: learning ÷ frozen", median(learning / frozen))
-    yield Row(f"{title}: memory ÷ weights", Estimate(memory / vectors.nbytes))
 
 
-def _ms(runner: Callable[[Vector], Any], queries: Vector) -> float:
-    start = time.perf_counter()
-    for x in queries:
-        runner(x)
-    return 1_000 * (time.perf_counter() - start) / len(queries)
+def _unit(rows: Vector) -> Vector:
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
+
+
+def _ms(runner: Callable[[int], Any], queries: np.ndarray) -> float:
+    start = time.thread_time()
+    for number in queries:
+        runner(number)
+    return 1_000 * (time.thread_time() - start) / len(queries)
