@@ -59,7 +59,8 @@ class ZoneCodec:
     def answer(self, zone: str, response: Vector, choice: int | None = None) -> Answer | None:
         """What a zone's response says, or None if it is silent. A `choice` overrides its winner."""
         genes = self._brain.network.genome.z[zone]
-        if (value := genes.decode(response) if choice is None else choice) is None:
+        value = genes.decode(response) if choice is None else choice
+        if value is None or not response.any():
             return None
         if genes.span is not None:
             preferred = np.linspace(*genes.span, genes.size)

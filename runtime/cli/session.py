@@ -27,6 +27,7 @@ from ..clock import FastClock, RealClock
 from ..live.checked import PluginError
 from ..telemetry import AddressError
 from ..watchers import Watchers
+from .compiling import compile_progress
 from .signals import Signals
 
 BAD_INPUT = (
@@ -160,7 +161,7 @@ def session(
     )
     log.addHandler(handler)
     try:
-        with nullcontext() if interruptible else current.signals.caught():
+        with nullcontext() if interruptible else current.signals.caught(), compile_progress(say):
             yield current
     except Interrupted:
         say("Stopped. Whatever it had learned is saved.")

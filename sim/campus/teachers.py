@@ -17,6 +17,7 @@ from .pointer import Sighting, idle_touch, sightings
 from .robot import TICK_S, TIGHTEST_TURN_M, Pose
 
 LOOK_AHEAD_M = 2.8
+HASTE = 0.7  # it looks this much less far for each metre that it is off the line
 CRUISE, CORNERING = 0.8, 0.6  # throttle when straight, and at full steering
 DEMONSTRATED_SHARE = 0.3  # of a newborn's course
 TAKE_OVER_M, BEND_RAD = 0.4, 0.35  # it takes over this far off the route's line, or at such a bend
@@ -106,7 +107,8 @@ class Instructor:
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""
         attempt, (position, heading_rad) = self._course.attempt, self._course.robot.pose
-        if (ahead_m := attempt.progress_m + LOOK_AHEAD_M) <= attempt.route.length_m:
+        ahead_m = attempt.progress_m + LOOK_AHEAD_M - HASTE * attempt.offset_m
+        if ahead_m <= attempt.route.length_m:
             aim = attempt.route.point(ahead_m)
         else:  # the GPS has yet to say "arrived": carry on along the path
             forward = np.array([math.cos(heading_rad), math.sin(heading_rad)])
@@ -118,7 +120,7 @@ class Instructor:
         if self._holding_s > 0 and self._random.random() < TICK_S / SWERVE_EVERY_S:
             self._swerve, self._swerve_s = self._random.uniform(-0.9, 0.9), SWERVE_S
         close = obstacle and obstacle.distance_m < 2.8
-        if self._swerve_s <= 0 or close or right == STOP or self._course.attempt.offset_m > 0.7:
+        if self._swerve_s <= 0 or close or right == STOP or self._course.attempt.offset_m > 0.9:
             return None
         return right._replace(steering=min(max(right.steering + self._swerve, -1), 1))
 

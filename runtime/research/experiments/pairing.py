@@ -34,9 +34,13 @@ Takes = Mapping[str, Sequence[Sound]]
 
 
 @contextmanager
-def newborn(config: str | None) -> Iterator[OpenBrain]:
-    with TemporaryDirectory() as folder, OpenBrain(Path(folder, "new.brain"), config) as brain:
-        yield brain
+def newborn(campus: str = "campus", words: str = "words") -> Iterator[OpenBrain]:
+    """With these presets."""
+    with TemporaryDirectory() as folder:
+        config = Path(folder, "presets.toml")
+        config.write_text(f'campus.base = "{campus}"\nwords.base = "{words}"')
+        with OpenBrain(Path(folder, "new.brain"), config) as brain:
+            yield brain
 
 
 def takes(folder: Path | None, part: str, random: np.random.Generator) -> Takes:
@@ -89,7 +93,7 @@ def by_word(folder: Path | None, seed: int) -> Result:
         drives = [_tick(brain, lawn, None, sound=block) for block in blocks]
         return _is_nearest(np.mean(drives[end:][JUDGED], axis=0), meanings[word])
 
-    with newborn(None if folder else "raw") as brain, _campus(seed) as lawn:
+    with newborn(words="words" if folder else "words-raw") as brain, _campus(seed) as lawn:
         teach_words(brain, taught, random)
         for count in range(PAIRINGS):
             for word, meaning in meanings.items():
@@ -119,7 +123,7 @@ def by_gesture(folder: Path, seed: int) -> Result:
         drives = [_tick(brain, lawn, None, webcam=decoded(path.read_bytes())) for path in paths]
         return _is_nearest(np.mean(drives[-3:], axis=0), meanings[name])
 
-    with newborn(None) as brain, _campus(seed) as lawn:
+    with newborn() as brain, _campus(seed) as lawn:
         for _ in range(50):
             _tick(brain, lawn, AHEAD)
         brain.teach_from(folder / "teach")

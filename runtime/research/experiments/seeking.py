@@ -43,7 +43,7 @@ def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Pat
             outcomes.append(_try(brain, robot, errand, said([*others[words[goal]]]), random, strip))
         return outcomes
 
-    with newborn("campus-eye" if folder else "raw") as brain:
+    with newborn("campus-eye") if folder else newborn(words="words-raw") as brain:
         teach_words(brain, taught, random)
         for robot, errand, goal in _errands([(400 + 5 * seed, "noon")], lessons, random):
             _teach(brain, robot, errand, said([*taught[words[goal]]]), random)
