@@ -147,8 +147,8 @@ class Index:
         chosen = np.linspace(0, len(weights) - 1, min(SAMPLE, len(weights))).astype(np.int64)
         sample = self._units(weights, chosen)
         mixture = self._random.standard_normal((len(sample), self._rank), np.float32)
-        span = np.linalg.qr(sample @ (sample.T @ mixture)).Q
-        span = np.linalg.qr((sample.T @ span).astype(np.float64)).Q
+        span, _ = np.linalg.qr(sample @ (sample.T @ mixture))
+        span, _ = np.linalg.qr((sample.T @ span).astype(np.float64))
         coordinates = (sample @ span.astype(np.float32)).astype(np.float64)
-        rotation = np.linalg.eigh(coordinates.T @ coordinates).eigenvectors[:, ::-1]
-        return np.ascontiguousarray((span @ rotation).T, np.float32)
+        _, rotation = np.linalg.eigh(coordinates.T @ coordinates)  # least energy first
+        return np.ascontiguousarray((span @ rotation[:, ::-1]).T, np.float32)

@@ -80,6 +80,9 @@ class Recorder:
             self._write(ticks)
         except OSError as error:
             self._stop(error.strerror or str(error))
+        except Exception as error:
+            self._stop(repr(error))
+            raise
         finally:
             with suppress(OSError):  # the same full disk again
                 self._file.close()
