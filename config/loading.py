@@ -14,7 +14,7 @@ from ..effectors.drive import CAR
 from .declared import declared_table
 from .errors import ConfigError, explained
 from .files import presets, read_preset, read_toml
-from .parts import ENCODERS, Part, Plugins, sizes, usual_channel
+from .parts import ENCODERS, Component, Plugins, sizes, usual_channel
 from .plugins import imported, look_in
 from .skills import Config
 
@@ -135,11 +135,13 @@ def _based(name: str, table: Table) -> Any:
     return _overlay(_based(name, read_preset(base)[name]), table)
 
 
-def _part(keys: Mapping[str, Any]) -> Part:
+def _part(keys: Mapping[str, Any]) -> Component:
     use = keys.get("use", "")
     if use not in ENCODERS and ":" not in use:
         raise ConfigError(f'`use` is one of {", ".join(ENCODERS)}, or "module:Name", not {use!r}')
-    return Part(use, json.loads(json.dumps({key: it for key, it in keys.items() if key != "use"})))
+    return Component(
+        use, json.loads(json.dumps({key: it for key, it in keys.items() if key != "use"}))
+    )
 
 
 def _overlay(base: Any, changes: Any, key: str = "") -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import ValidationError, create_model
 
 from ..sensors.channels import Channel
+from ..sensors.encoders.ahead import Ahead
 from ..sensors.encoders.contours import Contours
 from ..sensors.encoders.eye import Eye
 from ..sensors.encoders.fovea import Fovea
@@ -19,6 +20,7 @@ from .errors import ConfigError, explained
 Plugins = Mapping[str, Callable[..., Any]]  # by import path: the user's code that a run may call
 
 ENCODERS: dict[str, type] = {
+    "ahead": Ahead,
     "contours": Contours,
     "eye": Eye,
     "fovea": Fovea,
@@ -30,7 +32,7 @@ ENCODERS: dict[str, type] = {
 
 
 @dataclass(frozen=True)
-class Part:
+class Component:
     """It is only data, so a brain that holds one can be loaded without running anything."""
 
     use: str

@@ -25,7 +25,7 @@ from ..sensors.encoders.shapes import Shapes
 from ..sensors.encoders.speech import DelayLine
 from ..sensors.encoders.windows import Windows
 from ..sensors.maps.route import Direction
-from .parts import Feed, Part, Plugins, sizes
+from .parts import Component, Feed, Plugins, sizes
 
 Order = Literal["left", "right", "straight", "stop", "go"]
 
@@ -68,7 +68,7 @@ class Skill:
     line: DelayLine | None = None
     ear: Ear | None = None  # with none, it names whole utterances between silences
     # and of any channel.
-    encoders: dict[str, Part] = field(default_factory=dict)
+    encoders: dict[str, Component] = field(default_factory=dict)
 
     smoothing: float = 0.0  # the share of the last tick's steering that is kept
     steadiness: float = 0.0  # and of the earlier votes for a name
@@ -80,7 +80,7 @@ class Skill:
     stop_area: str = ""  # the one area that names the word to stop, and no other word
     same_above: float = 0.97  # a memory that matches this well is of the very same scene
     commands: dict[str, Order] = field(default_factory=dict)
-    decoders: tuple[Part, ...] = ()
+    decoders: tuple[Component, ...] = ()
     serves: str = ""  # another skill, for which this one holds what words or things mean
 
     def __post_init__(self) -> None:

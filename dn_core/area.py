@@ -11,7 +11,7 @@ from .genome import Genome, Vector
 from .index import Index
 from .kernels import Doubles
 from .lateral import QUIET, Firing, LateralField
-from .matchers import Maintained, Matcher, Plain, Query
+from .matchers import Maintained, Matcher, PlainScan, Query
 from .motivation import Motive
 from .neurons import Neurons
 from .patches import PIECE_BYTES
@@ -308,7 +308,7 @@ class LivingArea:
 
     def _new_matcher(self) -> Matcher:
         if self._rules.match is not rules.match:
-            return Plain(self._rules, self._edges, self._field_shares)
+            return PlainScan(self._rules, self._edges, self._field_shares)
         if self.genes.maintenance:
             return Maintained(self.neurons, self._edges, self._field_shares)
         return Index(self._edges, self._field_shares, self.neurons.most, self._seed)

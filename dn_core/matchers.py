@@ -27,7 +27,7 @@ class Matcher(Protocol):
         """The best neurons and their matches, best first."""
 
 
-class Plain:
+class PlainScan:
     """A researcher's own match, in NumPy."""
 
     def __init__(self, own: Rules, edges: Ids, shares: Doubles) -> None:

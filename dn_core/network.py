@@ -99,15 +99,15 @@ class Network:
 
         lessons = self._own_action(out) | taught if learn else taught
         acted = self._z | {zone: out.z[zone].copy() for zone in written & out.z.keys()} | taught
-        pupils = [
+        learning = [
             name for name in contests if learn or taught.keys() & self._areas[name].genes.writes
         ]
         if not learn and (taught or not self.genome.z) and areas is None:
             self._tell_idle(contests)
-        if pupils or (self._habits.keys() & lessons.keys()):
+        if learning or (self._habits.keys() & lessons.keys()):
             self._enter()
         chose = dict(fired)
-        for name in pupils:
+        for name in learning:
             curious = self._areas[name].genes.curiosity
             interest = curious and curious * (self._areas[name].novelty(contests[name]) - DULL)
             ache, joy = pain + max(-interest, 0), sweet + max(interest, 0)
@@ -118,7 +118,7 @@ class Network:
             self._credit(name, chose[name], acted | lessons, ache, joy)
         for zone in (habits := self._habits.keys() & lessons.keys()):
             self._habits[zone].learn(self._z, lessons[zone])
-        self._count(bool(pupils or habits))
+        self._count(bool(learning or habits))
 
         for name in contests:
             self._last[name] = fired[name]

@@ -67,18 +67,18 @@ def teach(
 
     with session(as_json, brain, record, publish) as run:
         chosen = configs.load(config) if config else None
-        with run.kept() as pupil:
-            pupil.equip(["campus"], chosen)
-            place = chosen_campus(campus, at, ground, colours, pupil)
+        with run.kept() as learner:
+            learner.equip(["campus"], chosen)
+            place = chosen_campus(campus, at, ground, colours, learner)
             scenario = Scenario(place, routes, light.value, obstacles, gui=gui)
-            course = go(run, scenario.lesson(pupil))
-        neurons = sum(pupil.network.neurons.values())
+            course = go(run, scenario.lesson(learner))
+        neurons = sum(learner.network.neurons.values())
         minutes = sum(attempt.seconds for attempt in course.attempts) / 60
         run.report(
             {
                 "neurons": neurons,
                 "minutes": round(minutes, 2),
-                "digest": pupil.digest(),
+                "digest": learner.digest(),
                 "routes": course.scores(),
             },
             f"After {minutes:.1f} simulated minutes of teaching, {brain} has {neurons:,} neurons.",
@@ -143,15 +143,15 @@ def demo(
     brain = next(path for path in names if not path.exists())
     with session(as_json, brain, record, publish) as run:
         school, noon = (Scenario(generate(seed), routes, gui=gui) for seed in (1, 2))
-        with run.kept() as pupil:
-            pupil.equip(["campus"])
-            curve, film = LearningCurve(), Film(pupil)
-            lesson = go(run, school.lesson(pupil), [curve])
+        with run.kept() as learner:
+            learner.equip(["campus"])
+            curve, film = LearningCurve(), Film(learner)
+            lesson = go(run, school.lesson(learner), [curve])
         run.record = None  # a recording is of one run, and the teaching is the one to keep
         drives = {
-            "noon": go(run, noon.drive(pupil), [film]),
-            "dusk": go(run, replace(noon, light="dusk").drive(pupil)),
-            "blind": go(run, replace(noon, blind=True).drive(pupil, reckless=True)),
+            "noon": go(run, noon.drive(learner), [film]),
+            "dusk": go(run, replace(noon, light="dusk").drive(learner)),
+            "blind": go(run, replace(noon, blind=True).drive(learner, reckless=True)),
         }
         write_report(report := out / "report.html", lesson, drives, curve, film)
         run.report(
@@ -159,7 +159,7 @@ def demo(
                 "routes": drives["noon"].scores(),
                 "dusk_routes": drives["dusk"].scores(),
                 "blind_routes": drives["blind"].scores(),
-                "neurons": sum(pupil.network.neurons.values()),
+                "neurons": sum(learner.network.neurons.values()),
                 "brain": str(brain),
                 "report": str(report),
             },

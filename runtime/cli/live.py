@@ -77,7 +77,7 @@ def live(
     from ..console.opening import ServerOptions
     from ..live.body import PERIOD_S, assembled
     from ..live.rig import Rig
-    from ..live.run import LiveRun
+    from ..live_run import LiveRun
     from .scenarios import chosen_campus
     from .session import Interrupted, session, trusted
 

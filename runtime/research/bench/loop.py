@@ -11,7 +11,7 @@ from ....sensors.senses import Senses
 from ...agent import Agent
 from ...brain import KeptBrain
 from ...clock import RealClock
-from ...live.run import get_ready
+from ...readiness import get_ready
 from ..experiments.findings import Estimate, Row
 from .bench import Bench, grow, varied
 from .driving import tub_fields

@@ -1,43 +1,32 @@
 """A live run: its skills, its teachers, its console, and the loop that they share."""
 
-import gc
 import json
 import logging
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from types import SimpleNamespace
 
-from ... import config as configs
-from ...config import Config, ConfigError
-from ...config.plugins import imported
-from ...dn_core.network import compile_kernels
-from ...effectors.gate import Halt
-from ...sensors.channels import WEBCAM
-from ...sensors.senses import SourceError
-from ..agent import Agent
-from ..agent.agent import BLAS
-from ..brain import Brain
-from ..clock import RealClock
-from ..console import api
-from ..console.monitor import Monitor
-from ..console.opening import ServerOptions
-from ..loop import Observer, Teacher
-from ..telemetry import Responder
-from .body import PERIOD_S, LiveBody
-from .checked import blamed
-from .operator import Operator
-from .rig import Rig
+from .. import config as configs
+from ..config import Config, ConfigError
+from ..config.plugins import imported
+from ..effectors.gate import Halt
+from ..sensors.channels import WEBCAM
+from ..sensors.senses import SourceError
+from .agent import Agent
+from .brain import Brain
+from .clock import RealClock
+from .console import api
+from .console.monitor import Monitor
+from .console.opening import ServerOptions
+from .live.body import PERIOD_S, LiveBody
+from .live.checked import blamed
+from .live.operator import Operator
+from .live.rig import Rig
+from .loop import Observer, Teacher
+from .readiness import get_ready
+from .telemetry import Responder
 
 log = logging.getLogger(__name__)
-
-
-def get_ready() -> None:
-    """Do now what would otherwise make a tick late."""
-    compile_kernels()
-    BLAS.limit(limits=1)  # between ticks too, for the encoders' thread
-    gc.freeze()  # a full collection of what the libraries hold takes several ticks
-    sys.setswitchinterval(0.001)
 
 
 class LiveRun:
