@@ -24,7 +24,7 @@ from .choosing import check_lesson, cueing, teachers_of, usable
 from .clock import FastClock
 from .inspection import brain_facts
 from .recall import Recall, Recalled
-from .scoring import Row, Scorer, open_predictions
+from .scoring import Prediction, Scorer, open_predictions
 from .sources import Library, Part
 from .watchers import Watchers
 
@@ -235,7 +235,7 @@ class OpenBrain:
         part: str = "0:100%",
         predictions: str | Path | None = None,
         progress: Progress | None = None,
-        listener: Callable[[Row, Tick], None] | None = None,
+        listener: Callable[[Prediction, Tick], None] | None = None,
     ) -> dict[str, Any]:
         """Score its answers. It learns nothing, and is never shown the right ones."""
         with self._using(), ExitStack() as stack:

@@ -6,11 +6,16 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+from packaging.version import Version
 from support import ROOT
 from support.cli import COMMAND
+from support.tubs import write_tub
 
 FOLDERS = ("config", "dn_core", "effectors", "runtime", "sensors", "sim")
 
@@ -53,7 +58,8 @@ def test_the_demo_works_from_the_wheel_which_holds_the_whole_tree(installed, tmp
     assert all(route["metres"] >= max(100, route["seconds"]) for route in result["routes"])
     page = (tmp_path / "out/report.html").read_text()
     assert f"{noon} of 10" in page
-    assert set(re.findall(r'(?:src|href)="(.{5})', page)) == {"data:"}
+    assert re.search(r"Who taught what.*touches:.*barrel \(\d", page, re.S)
+    assert set(re.findall(r'(?:src="|href="|url\()(.{5})', page)) == {"data:"}
 
 
 def test_without_pybullet_the_campus_says_how_to_get_it_and_the_rest_runs(tmp_path, tub):
@@ -63,10 +69,35 @@ def test_without_pybullet_the_campus_says_how_to_get_it_and_the_rest_runs(tmp_pa
     assert run(tmp_path, "teach", "a.brain", tub, path=tmp_path).returncode == 0
 
 
+def pins(name):
+    lines = (ROOT / name).read_text().splitlines()
+    found = (re.match(r"([\w.-]+)==([\w.]+)", line) for line in lines)
+    return {canonicalize_name(it[1]): Version(it[2]) for it in found if it}
+
+
+def test_each_dependency_is_pinned_at_a_version_that_it_allows_and_at_its_oldest():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    pinned, oldest = pins("constraints.txt"), pins("tests/oldest.txt")
+    for needed in map(Requirement, project["dependencies"]):
+        name, linux = canonicalize_name(needed.name), {"sys_platform": "linux"}
+        if not needed.marker or needed.marker.evaluate(linux):
+            assert pinned[name] in needed.specifier, name
+        for bound in (it for it in needed.specifier if it.operator == ">="):
+            assert oldest[name] == Version(bound.version), name
+
+
 def test_help_does_not_wait_for_numba(tmp_path):
     (tmp_path / "numba.py").write_text("raise SystemExit('imported')")
     done = run(tmp_path, "--help", path=tmp_path)
     assert (done.returncode, "teach" in done.stdout) == (0, True)
+
+
+def test_the_first_start_says_that_it_is_compiling_and_the_second_does_not(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "kernels"))
+    tub = write_tub(tmp_path / "tub", count=2)
+    first, second = (run(tmp_path, "teach", f"{it}.brain", tub, path=tmp_path) for it in "ab")
+    assert re.search(r"Compiling the network.*\n.* compiled \w+", first.stderr, re.S)
+    assert (second.returncode, "ompil" in second.stderr) == (0, False)
 
 
 def test_a_read_only_install_keeps_its_kernels_elsewhere(installed, tmp_path):

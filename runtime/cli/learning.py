@@ -1,6 +1,7 @@
 """`toddle teach`, `toddle test` and `toddle fetch`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,8 +13,8 @@ Sources = Annotated[
     list[Path],
     Argument(
         metavar="SOURCE...",
-        help="Donkeycar tubs, recordings, or folders with a folder of pictures, videos or sounds "
-        "for each name. They may be zipped.",
+        help="Donkeycar tubs, recordings, a walk's video and its GPS track, or folders with a "
+        "folder of pictures, videos or sounds for each name. Tubs and folders may be zipped.",
     ),
 ]
 Stretch = Annotated[
@@ -51,6 +52,12 @@ def examine(
     predictions: Annotated[
         Path | None, Option(metavar="FILE", help="Write each one to a CSV file.")
     ] = None,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Write a page that shows what went wrong.")
+    ] = None,
+    against: Annotated[
+        Path | None, Option(metavar="BRAIN", help="Test this brain too, and put it alongside.")
+    ] = None,
     plugin: Plugin = None,
     models: Models = None,
     record: Record = None,
@@ -58,12 +65,35 @@ def examine(
     as_json: Json = False,
 ) -> None:
     """Predict without learning. The network is never shown the answers."""
-    from .session import session
+    from contextlib import ExitStack
 
-    with session(as_json, brain, record, publish) as run:
-        with run.open(None, plugin, readonly=True) as opened, run.progress("Testing") as progress:
-            result = opened.test(*sources, part=part, predictions=predictions, progress=progress)
-        run.report(result, *_score_lines(result), *result["notes"])
+    from .session import Session, session
+
+    with session(as_json, brain, record, publish) as run, ExitStack() as stack:
+        review = None
+        if report:
+            from ..research.report.review import Review  # Matplotlib is slow to import
+
+            review = Review(report, part, beside=[predictions, record])
+        runs = [run, Session(as_json, against, None, None, run.signals)] if against else [run]
+        brains = [stack.enter_context(it.open(None, plugin, readonly=True)) for it in runs]
+        results, lines = [], []
+        for opened, file in zip(brains, (predictions, None), strict=False):
+            listener = review.listener(opened) if review else None
+            with run.progress("Testing") as progress:
+                scored = opened.test(
+                    *sources, part=part, predictions=file, progress=progress, listener=listener
+                )
+            results.append(scored)
+            lines += _headed(opened.path if against else None, _score_lines(scored))
+
+        result = results[0] | ({"against": results[1]} if against else {})
+        lines += result["notes"]
+        if review:
+            review.write(results)
+            result["report"] = str(report)
+            lines.append(f"The report is {report}.")
+        run.report(result, *lines)
 
 
 def fetch(
@@ -94,8 +124,7 @@ def _score_lines(result: dict[str, Any]) -> Iterator[str]:
     """Each source by itself, since pooling two can beat a constant that wins on both."""
     several = len(result["by_source"]) > 1
     for source, scores in result["by_source"].items():
-        yield from [f"{source}:"] if several else []
-        yield from (("  " if several else "") + _score_line(*it) for it in scores.items())
+        yield from _headed(source if several else None, starmap(_score_line, scores.items()))
     if not result["scores"]:
         yield "The source holds no answers to score against."
     if result["untaught"]:
@@ -104,12 +133,16 @@ def _score_lines(result: dict[str, Any]) -> Iterator[str]:
         yield f"It stopped for a strange scene in {result['strange']:,} frames."
 
 
+def _headed(heading: object, lines: Iterable[str]) -> list[str]:
+    return [f"{heading}:", *(f"  {line}" for line in lines)] if heading else list(lines)
+
+
 def _score_line(zone: str, score: dict[str, float]) -> str:
+    from ..scoring import verdict
+
     if "accuracy" in score:
         return f"{zone}: {score['accuracy']:.1%} right, of {score['count']:,}"
-    ours, constant = round(score["rmse"], 3), round(score["constant_rmse"], 3)
-    verdict = ". It is no better than that constant" if ours >= constant else ""
-    return (
-        f"{zone}: RMSE {ours:.3f} over {score['count']:,} frames "
-        f"(the best constant gets {constant:.3f}){verdict}"
+    line = (
+        "{zone}: RMSE {rmse:.3f} over {count:,} frames (the best constant gets {constant_rmse:.3f})"
     )
+    return ". ".join(filter(None, [line.format(zone=zone, **score), verdict(zone, score)]))

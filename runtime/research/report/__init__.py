@@ -1,4 +1,4 @@
-"""The demo's report: one HTML file that needs nothing beside it."""
+"""The reports of the demo and of a test. Each is one HTML file that needs nothing beside it."""
 
 from .curve import LearningCurve
 from .film import Film

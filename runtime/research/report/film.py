@@ -6,6 +6,7 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
+from ....effectors.guidance import NOTHING
 from ....sensors.encoders.places import centre
 from ....sensors.maps.route import Direction
 from ....sensors.senses import Image
@@ -14,7 +15,8 @@ from ...brain import Brain
 from ...recall import Recall
 
 SECONDS, EVERY, FRAME_MS = 90, 2, 70  # about three times as fast as life
-SIZE = (880, 360)
+SIZE = (880, 360)  # two halves, which a narrow page puts one above the other
+VIEW, VIEW_SIZE = (28, 34), (384, 288)
 MARK = "#ffc15e"
 INK, FAINT, ACCENT, PAPER = "#e8ecf1", "#8b96a5", "#5aa9ff", "#151a21"
 
@@ -23,7 +25,7 @@ class Film:
     """An observer of a frozen drive. It keeps the first route."""
 
     def __init__(self, brain: Brain) -> None:
-        self._brain = brain
+        self._recall = Recall(brain)
         self._ticks: list[Tick] = []
         self._over = False
 
@@ -49,7 +51,7 @@ class Film:
 
     def _frame(self, tick: Tick) -> PIL.Image.Image:
         frame = PIL.Image.new("RGB", SIZE, PAPER)
-        draw, font = ImageDraw.Draw(frame), ImageFont.load_default(15)
+        draw, font = ImageDraw.Draw(frame), ImageFont.load_default(16)
 
         def paste(picture: Image, corner: tuple[int, int], size: tuple[int, int]) -> None:
             frame.paste(
@@ -57,36 +59,26 @@ class Film:
             )
 
         assert tick.senses.camera is not None
-        draw.text((16, 10), "What it sees", FAINT, font)
-        paste(tick.senses.camera, (16, 34), (384, 288))
-        if "place" in tick.predicted:
-            across, down = np.multiply(centre(int(tick.predicted["place"])), (384, 288)) + np.array(
-                [16, 34]
-            )
-            draw.rounded_rectangle(
-                (across - 40, down - 40, across + 40, down + 40), 8, None, MARK, 2
-            )
-            draw.text(
-                (across - 36, down - 38),
-                str(tick.predicted["type"]),
-                MARK,
-                font,
-                stroke_width=1,
-                stroke_fill=PAPER,
-            )
+        draw.text((28, 9), "What it sees", FAINT, font)
+        paste(tick.senses.camera, VIEW, VIEW_SIZE)
+        if "place" in tick.predicted and (kind := str(tick.predicted["type"])) != NOTHING:
+            middle = np.multiply(centre(int(tick.predicted["place"])), VIEW_SIZE)
+            x, y = np.clip(middle, 40, np.subtract(VIEW_SIZE, 40)) + VIEW
+            draw.rounded_rectangle((x - 40, y - 40, x + 40, y + 40), 8, None, MARK, 2)
+            draw.text((x - 36, y - 38), kind, MARK, font, stroke_width=1, stroke_fill=PAPER)
         direction = Direction(int(tick.guidance.impose["direction"])).name.lower()
-        draw.text((16, 332), f"GPS: {direction}", INK, font)
-        draw.text((190, 332), "steering", FAINT, font)
-        draw.line((260, 342, 400, 342), FAINT, 2)
-        draw.circle((330 + 70 * tick.drive.steering, 342), 6, ACCENT)
+        draw.text((28, 331), f"GPS: {direction}", INK, font)
+        draw.text((196, 331), "steering", FAINT, font)
+        draw.line((272, 342, 412, 342), FAINT, 2)
+        draw.circle((342 + 70 * tick.drive.steering, 342), 6, ACCENT)
 
-        draw.text((424, 10), "The memories that won", FAINT, font)
+        draw.text((452, 9), "The memories that steer it", FAINT, font)
         steering = [memory for memory in tick.thoughts["campus"].because if memory.area == "campus"]
         for place, memory in enumerate(steering[:4]):
-            recalled = Recall(self._brain)(memory)
-            left, top = 424 + 228 * (place % 2), 34 + 162 * (place // 2)
-            paste(recalled.picture(), (left, top), (212, 126))
-            draw.rectangle((left, top + 127, left + 212 * memory.share, top + 130), ACCENT)
-            says = f"neuron {memory.neuron} steers {recalled.says['steering']:+.2f}"
-            draw.text((left, top + 136), says, INK, font)
+            recalled = self._recall(memory)
+            left, top = 452 + 212 * (place % 2), 34 + 162 * (place // 2)
+            paste(recalled.picture(), (left, top), (204, 126))
+            draw.rectangle((left, top + 127, left + 204 * memory.share, top + 130), ACCENT)
+            says = f"no. {memory.neuron} steers {recalled.says['steering']:+.2f}"
+            draw.text((left, top + 134), says, INK, font)
         return frame

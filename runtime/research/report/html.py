@@ -5,7 +5,15 @@ import io
 from pathlib import Path
 
 import jinja2
+import PIL.Image
+import soundfile
 from matplotlib.figure import Figure
+
+from ....sensors.files.video import shrunk
+from ....sensors.senses import SOUND_HZ, Image, Sound
+
+START = '<!doctype html>\n<html lang="en" data-made-by="toddle">'  # of base.html
+SHOWN_SIDE, SMALL_SIDE = 240, 64
 
 
 def render(template: Path, **values: object) -> str:
@@ -21,5 +29,17 @@ def drawn(figure: Figure, *, lossless: bool = False) -> str:
     return embedded(file.getvalue())
 
 
-def embedded(picture: bytes, kind: str = "webp") -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+def shown(picture: Image) -> str:
+    """A small one, such as a memory, keeps every pixel."""
+    file, small = io.BytesIO(), max(picture.shape) <= SMALL_SIDE
+    PIL.Image.fromarray(shrunk(picture, SHOWN_SIDE)).save(file, "WEBP", lossless=small)
+    return embedded(file.getvalue())
+
+
+def playable(sound: Sound) -> str:
+    soundfile.write(file := io.BytesIO(), sound, SOUND_HZ, format="WAV")
+    return embedded(file.getvalue(), "wav", "audio")
+
+
+def embedded(contents: bytes, kind: str = "webp", medium: str = "image") -> str:
+    return f"data:{medium}/{kind};base64,{base64.b64encode(contents).decode()}"

@@ -26,7 +26,8 @@ def write_report(
         drives={name: _summary(course) for name, course in drives.items()},
         neurons=curve.neurons[-1],
         film=embedded(film.webp()),
-        curve=drawn(curve.figure(), lossless=True),
+        taught=curve,
+        curves=[drawn(figure, lossless=True) for figure in curve.figures()],
         lesson_map=drawn(course_map(lesson, "noon", TAUGHT)),
         maps={name: drawn(figure) for name, figure in maps.items()},
     )
