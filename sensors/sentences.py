@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from .files.text import read_text
@@ -10,6 +11,15 @@ from .senses import SourceError
 MAX_BYTES = 200_000_000
 END = "⏎"
 WORD = re.compile(r"['-]?\w+|[^\w\s]")
+# As a spreadsheet saves it: wrapped in quotes, with those inside doubled. Other quotes are text.
+CELL = re.compile(r' *(?:"((?:[^"]++|"")*+)" *|([^\t\n]*))(?=[\t\n])')
+HEADING_WORDS = frozenset(
+    """id source target src tgt original translation translated text word words sentence
+    sentences phrase phrases language lang column front back en fr de es eng fra fre deu ger spa
+    english french german spanish italian portuguese dutch russian polish czech swedish turkish
+    greek arabic hindi chinese japanese korean anglais français francais allemand espagnol deutsch
+    englisch französisch español inglés francés italiano português""".split()  # noqa: SIM905
+)
 
 Sentence = tuple[str, ...]
 Pair = tuple[Sentence, Sentence]
@@ -23,14 +33,14 @@ def words(text: str) -> Sentence:
 def pairs(path: Path) -> list[Pair]:
     """The first two cells of each line that are not mere numbers, with tabs between.
 
-    Lines with fewer are passed over. So is a heading: a first line of two bare words.
+    Lines with fewer are passed over, and so is a heading. A quoted cell may run over lines.
     """
-    lines = (map(_unquoted, line.split("\t")) for line in read_text(path, MAX_BYTES).splitlines())
     rows = (
-        [cell for cell in map(str.strip, line) if cell and not cell.isdecimal()] for line in lines
+        [cell for cell in map(str.strip, row) if cell and not cell.isdecimal()]
+        for row in _rows(read_text(path, MAX_BYTES) + "\n")
     )
     found = [row for row in rows if len(row) > 1]
-    if len(found) > 1 and all(map(str.isidentifier, found[0])) and not found[1][0].isidentifier():
+    if len(found) > 1 and _is_heading(found[0][:2]):
         del found[0]
     if not found:
         raise SourceError(
@@ -39,7 +49,25 @@ def pairs(path: Path) -> list[Pair]:
     return [(words(first), words(second)) for first, second, *_ in found]
 
 
-def _unquoted(cell: str) -> str:
-    """A spreadsheet wraps a cell in quotes, and doubles those inside it."""
-    wrapped = re.fullmatch(r'"((?:[^"]|"")*)"', cell.strip())
-    return wrapped[1].replace('""', '"') if wrapped else cell
+def _rows(text: str) -> Iterator[list[str]]:
+    """A cell with both a tab and a line break is no cell: two stray quotes have met."""
+    row, at = list[str](), 0
+    while cell := CELL.match(text, at):
+        quoted, plain = cell.groups()
+        end = cell.end()
+        if quoted is not None and "\t" in quoted and "\n" in quoted:
+            end = min(text.index(it, at) for it in "\t\n")
+            plain = text[at:end]
+        row.append(quoted.replace('""', '"') if plain is None else plain)
+        if text[end] == "\n":
+            yield row
+            row = []
+        at = end + 1
+
+
+def _is_heading(cells: list[str]) -> bool:
+    """One cell only names a language or a column, and neither ends as a sentence does."""
+    named = (re.findall(r"[^\W\d_]+", unicodedata.normalize("NFC", it).lower()) for it in cells)
+    return any(it and HEADING_WORDS.issuperset(it) for it in named) and not any(
+        it.endswith((".", "!", "?")) for it in cells
+    )

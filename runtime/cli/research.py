@@ -31,6 +31,10 @@ def experiment(
     steps: Annotated[
         int | None, Option(metavar="N", min=1, help="For position: how long PPO trains, in all.")
     ] = None,
+    samples: Annotated[
+        int | None,
+        Option(metavar="N", min=1_000, max=10**6, help="For position: how many train the probes."),
+    ] = None,
     config: Annotated[
         str | None, Option(metavar="FILE", help="A variant, to run beside the default.")
     ] = None,
@@ -70,6 +74,7 @@ def experiment(
             tuple(dict.fromkeys(cell or ())),
             steps,
             run.track,
+            samples,
         )
         rows, figure, notes = module.run(lab)  # a variant first, so that a mistake in it shows soon
         if config:

@@ -22,9 +22,10 @@ ALIKE = 0.2  # Dice's coefficient, for two words to count as each other's transl
 SURVEYED = 20_000  # pairs, at most, from which that is judged
 
 State = tuple[int, int]  # a meaning and a language
+Codes = dict[str, NDArray[np.float32]]
 
 
-class Course:
+class Automaton:
     """Each beginning of a sentence is a state. Translations end in one meaning. Two beginnings
     share one if they stop just before or after words that translate each other, with no such link
     across the cut. The return key adds no meaning.
@@ -68,6 +69,17 @@ class Course:
         for n, word in enumerate(sentence):
             yield self.states[sentence[:n]], word, self.states[sentence[: n + 1]]
 
+    def spliced(self) -> Iterator[tuple[Sentence, int]]:
+        """Untaught sentences that change language at a shared meaning, and their meanings."""
+        twins: defaultdict[int, list[Sentence]] = defaultdict(list)
+        for start, (meaning, _) in self.states.items():
+            twins[meaning].append(start)
+        for sentence in self.sentences:
+            for cut in range(1, len(sentence) - 2):
+                for start in twins[self.states[sentence[:cut]][0]]:
+                    if (new := start + sentence[cut:]) not in self.states:
+                        yield new, self.states[sentence][0]
+
 
 class Likeness:
     def __init__(self, pairs: Sequence[Pair]) -> None:
@@ -92,7 +104,7 @@ class Likeness:
                 yield a[:i], b[:j]
 
 
-def course(pairs: Sequence[Pair], random: np.random.Generator, count: int = PAIRS) -> Course:
+def course(pairs: Sequence[Pair], random: np.random.Generator, count: int = PAIRS) -> Automaton:
     """`count` pairs at random, under the longest limit on a pair's length at which they fit."""
     shuffled = (pairs[n] for n in random.permutation(len(pairs))[:SURVEYED])
     surveyed = [pair for pair in shuffled if max(map(len, pair)) <= 30]
@@ -106,7 +118,7 @@ def course(pairs: Sequence[Pair], random: np.random.Generator, count: int = PAIR
                 used.update(pair)
         if (
             chosen
-            and (taught := Course(chosen, likeness)).meanings <= MAX_STATES
+            and (taught := Automaton(chosen, likeness)).meanings <= MAX_STATES
             and len(taught.words) <= MAX_WORDS
         ):
             return taught
@@ -118,24 +130,31 @@ def meaning_codes(random: np.random.Generator) -> NDArray[np.float32]:
     return np.asarray(np.eye(MEANING_NEURONS)[ones].sum(axis=1), np.float32)
 
 
-def word_codes(
-    taught: Course, random: np.random.Generator, *, spread: bool
-) -> dict[str, NDArray[np.float32]]:
-    """Twelve bits of ±1 for each word.
+def random_codes(vocabulary: Sequence[str], random: np.random.Generator) -> Codes:
+    """Twelve bits of ±1 for each word."""
+    return _as_bits(_numbered(vocabulary, random))
 
-    With `spread`, words that can follow the same state get codes that are far apart, and the
-    commoner they are the further, as a language keeps its common words distinct.
+
+def spread_codes(taught: Automaton, random: np.random.Generator) -> Codes:
+    """Chosen with the noise in mind: words that can follow the same state are far apart, and the
+    commoner they are the further.
     """
-    codes = dict(zip(taught.words, random.permutation(MAX_WORDS).tolist(), strict=False))
-    if spread:
-        _spread(taught, codes, random)
+    _spread(taught, numbers := _numbered(taught.words, random), random)
+    return _as_bits(numbers)
+
+
+def _numbered(vocabulary: Sequence[str], random: np.random.Generator) -> dict[str, int]:
+    return dict(zip(vocabulary, random.permutation(MAX_WORDS).tolist(), strict=False))
+
+
+def _as_bits(numbers: dict[str, int]) -> Codes:
     return {
-        word: np.asarray(2 * (code >> np.arange(BITS) & 1) - 1, np.float32)
-        for word, code in codes.items()
+        word: np.asarray(2 * (number >> np.arange(BITS) & 1) - 1, np.float32)
+        for word, number in numbers.items()
     }
 
 
-def _spread(taught: Course, codes: dict[str, int], random: np.random.Generator) -> None:
+def _spread(taught: Automaton, codes: dict[str, int], random: np.random.Generator) -> None:
     """Move one word at a time to the free code at which the fewest mistakes are to be expected."""
     following: defaultdict[State, Counter[str]] = defaultdict(Counter)
     for sentence in taught.sentences:
@@ -146,7 +165,8 @@ def _spread(taught: Course, codes: dict[str, int], random: np.random.Generator) 
         for a, b in combinations(rivals, 2):
             stakes[a][b] = stakes[b][a] = stakes[a].get(b, 0) + _mistakes(rivals[a], rivals[b])
     every = np.arange(MAX_WORDS, dtype=np.uint16)
-    apart = np.bitwise_count(every[:, None] ^ every)
+    ones = np.array([it.bit_count() for it in range(MAX_WORDS)], np.uint8)
+    apart = ones[every[:, None] ^ every]
     for word in 6 * sorted(stakes, key=lambda word: -sum(its[3] for its in stakes[word].values())):
         cost = 1e-9 * random.random(MAX_WORDS)
         for rival, mistakes in stakes[word].items():

@@ -1,8 +1,6 @@
-"""The probing paper's rooms, in real MiniHack, and a teacher who sweeps them."""
+"""The probing paper's rooms, in real MiniHack, and a teacher who wanders in them."""
 
 import warnings
-from collections.abc import Iterator
-from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +24,7 @@ SIDE, WEST_EDGE, NORTH_EDGE = 15, 32, 3  # the room, and where it lies on NetHac
 MAP_SHAPE, GLYPHS = nethack.DUNGEON_SHAPE, nethack.MAX_GLYPH + 1
 MAX_STEPS, STEP_REWARD = 300, -0.001
 NORTH, EAST, SOUTH, WEST = range(4)
+WHIM = 0.08  # the share of steps at which the teacher turns for no reason
 OFFSETS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 
 # What a cell can look like to the network: rock, floor, stairs up, stairs down, a trap, a being.
@@ -99,40 +98,29 @@ def looks(crops: Glyphs) -> NDArray[np.float32]:
     return np.eye(BEING + 1, dtype=np.float32)[KINDS[crops]].reshape(*crops.shape[:-1], -1)
 
 
-class Sweeper:
-    """Finds a corner, mows the room in lanes, and makes for the stairs when it sees them.
+def room_on_map(maps: Glyphs) -> Glyphs:
+    """The room's own cells.  (…, the map's cells) → (…, SIDE²)"""
+    rows, columns = (slice(edge, edge + SIDE) for edge in (NORTH_EDGE, WEST_EDGE))
+    return maps.reshape(-1, *MAP_SHAPE)[:, rows, columns].reshape(len(maps), -1)
 
-    It has the crop and its own memory, as its pupil has, and never the position.
+
+class Wanderer:
+    """Walks straight, turns at random at walls and on a whim, and makes for stairs that it sees.
+
+    It has only the crop and its last move, as its pupil has, and no two of its walks are alike.
     """
 
-    def __init__(self, setting: Setting) -> None:
-        self._middle = setting.crop // 2
-        self._reach = 1 if setting.room == "ultimate" else self._middle  # that one is dark
-        self._shape, self._moves = (setting.crop,) * 2, self._sweep()
+    def __init__(self, setting: Setting, random: np.random.Generator) -> None:
+        self._crop, self._random = setting.crop, random
+        self._reach = 1 if setting.room == "ultimate" else setting.crop // 2  # that one is dark
 
-    def move(self, crop: Glyphs) -> int:
-        self._kinds = KINDS[crop].reshape(self._shape)
-        for down, across in np.argwhere(self._kinds == GOAL) - self._middle:
+    def move(self, crop: Glyphs, last: int | None) -> int:
+        kinds, middle = KINDS[crop].reshape(self._crop, self._crop), self._crop // 2
+        for down, across in np.argwhere(kinds == GOAL) - middle:
             return (SOUTH if down > 0 else NORTH) if down else (EAST if across > 0 else WEST)
-        return next(self._moves)
-
-    def _sweep(self) -> Iterator[int]:
-        while True:
-            for way in (NORTH, WEST):
-                yield from self._to_wall(way)
-            for way in cycle((EAST, WEST)):
-                yield from self._to_wall(way)
-                if self._wall(SOUTH):
-                    break
-                yield from self._to_wall(SOUTH, 2 * self._reach + 1)
-
-    def _to_wall(self, way: int, most: int = SIDE) -> Iterator[int]:
-        """A monster in the way, or a trap, may leave it short. It then carries on from there."""
-        for _ in range(most):
-            if self._wall(way):
-                return
-            yield way
-
-    def _wall(self, way: int) -> bool:
-        down, across = self._middle + self._reach * np.array(OFFSETS[way])
-        return bool(self._kinds[down, across] == ROCK)
+        ahead = middle + self._reach * np.array(OFFSETS)
+        clear = np.flatnonzero(kinds[ahead[:, 0], ahead[:, 1]] != ROCK).tolist()
+        if last is not None and last in clear and self._random.random() > WHIM:
+            return last
+        turns = [way for way in clear if last is None or way % 2 != last % 2]
+        return int(self._random.choice(turns or len(OFFSETS)))

@@ -104,7 +104,7 @@ def test_the_battery_is_probed_beside_a_twin_that_cannot_feel_it(experiment):
 def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(
     experiment, tmp_path, monkeypatch
 ):
-    from toddle.runtime.research.experiments.ppo import Agent
+    from toddle.runtime.research.experiments.ppo import PpoAgent
     from toddle.sim.tasks.room import Setting
 
     monkeypatch.setattr(probes, "ROUNDS", 1)
@@ -112,7 +112,7 @@ def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(
     assert rows["random-3, DN: Y, nonlinear"]["paper"] == pytest.approx(0.597)
     assert 0 < rows["random-3, PPO: cell state, linear"]["ours"] < 1
     assert rows["trap-5: the best probe"]["ours"] is None
-    agent, steps = Agent(Setting("random", 3), 0), rows["random-3, PPO: steps"]["ours"]
+    agent, steps = PpoAgent(Setting("random", 3), 0), rows["random-3, PPO: steps"]["ours"]
     agent.restore(path := tmp_path / "position-quick/random-3.safetensors")
     assert list(agent.train(steps + 1, path)) == [2 * steps]
 

@@ -15,6 +15,18 @@ PATIENCE = 10  # twice Donkeycar's, and counted only once it does better than a 
 Floats = NDArray[np.float32]
 
 
+class QuickDropout(nn.Module):
+    """`nn.Dropout` from random bytes. Its own draws take a third of a CPU's training time."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not self.training:
+            return x
+        cut = round(256 * DROPOUT)
+        words = torch.empty(-(-x.numel() // 8), dtype=torch.int64).random_(-(2**63), None)
+        draws = words.view(torch.uint8).as_strided(x.shape, x.stride())
+        return x * draws.ge_(cut).to(x.dtype).mul_(256 / (256 - cut))
+
+
 class ConvNet(nn.Module):
     """Pictures to steering and throttle. Any cues join at the first dense layer."""
 
@@ -38,7 +50,7 @@ class ConvNet(nn.Module):
         drives: Tensor = self.head(
             torch.cat([self.eyes(pictures.permute(0, 3, 1, 2) / 255), cues], 1)
         )
-        return drives
+        return drives.float()
 
     @torch.no_grad()
     def predict(self, pictures: NDArray[np.uint8], cues: Floats) -> Floats:
@@ -74,4 +86,4 @@ def trained(
 
 
 def _then_dropout(layer: nn.Module) -> nn.Module:
-    return nn.Sequential(layer, nn.ReLU(), nn.Dropout(DROPOUT))
+    return nn.Sequential(layer, nn.ReLU(inplace=True), QuickDropout())

@@ -1,14 +1,19 @@
 """Four learners, each taught the first 70% of a tub and tested on the rest.
 
 Decoding the pictures is left out of every time. The two simple peers get Toddle's senses and its
-smoothing.
+smoothing. Only the convolutional network depends on chance, so it alone has several seeds.
+
+The tub preset's senses and constants were chosen on `warehouse` and `carpet`, their test parts
+included. That favours Toddle and the two simple peers over the convolutional network.
 """
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from sklearn.linear_model import SGDRegressor
 from sklearn.neighbors import KNeighborsRegressor
@@ -21,7 +26,7 @@ from ....sensors.senses import Senses
 from ...agent import Agent
 from ...brain import Brain
 from ...pilot import Pilot
-from ..experiments.findings import Estimate, Row
+from ..experiments.findings import Row, mean
 from . import convnet
 from .bench import Bench
 from .convnet import Floats
@@ -30,41 +35,44 @@ from .driving import tub_fields, tub_skill
 Pictures = NDArray[np.uint8]
 Taught = tuple[Callable[[Pictures], Floats], int]  # how it steers, and the bytes that it keeps
 
-TAUGHT_SHARE, NEIGHBOURS = 0.7, 32
+TAUGHT_SHARE, NEIGHBOURS, SEEDS = 0.7, 32, 3
 
 
 def run(bench: Bench) -> Iterator[Row]:
     compile_kernels()
-    learners: dict[str, Callable[[Pictures, Floats], Taught]] = {
-        "Toddle": _toddle,
-        "convolutional": lambda pictures, drives: _convolutional(pictures, drives, bench.quick),
-        "nearest neighbours": _neighbours,
-        "online linear": _linear,
-    }
+    seeds, epochs = (2, 1) if bench.quick else (SEEDS, convnet.EPOCHS)
+    learners: list[tuple[str, Callable[[Pictures, Floats], Taught]]] = [
+        ("Toddle", _toddle),
+        *(("convolutional", partial(_convolutional, epochs, seed)) for seed in range(seeds)),
+        ("nearest neighbours", _neighbours),
+        ("online linear", _linear),
+    ]
     for path in bench.tubs:
         usable = Tub(path).usable()
         pictures = np.array([picture for picture, _ in usable])
         drives = np.array([(it.steering, it.throttle) for _, it in usable], np.float32)
-        cut, results = round(TAUGHT_SHARE * len(drives)), {}
-        for name, learn in bench.progress(path.name, learners.items(), len(learners)):
+        cut, runs = round(TAUGHT_SHARE * len(drives)), dict[str, list[dict[str, float]]]()
+        for name, learn in bench.progress(path.name, learners, len(learners)):
             start = time.process_time()
             steer, kept = learn(pictures[:cut], drives[:cut])
             seconds = time.process_time() - start
             error = np.sqrt(np.mean((steer(pictures[cut:]) - drives[cut:, 0]) ** 2))
-            results[name] = {
-                "steering RMSE": error,
-                "CPU seconds to learn": seconds,
-                "MB learned": kept / 1e6,
-            }
-        for measure, ours in results.pop("Toddle").items():
-            for peer, its in results.items():
-                yield Row(
-                    f"{path.name}: {measure}",
-                    Estimate(float(ours)),
-                    None,
-                    Estimate(float(its[measure])),
-                    peer,
-                )
+            runs.setdefault(name, []).append(
+                {"steering RMSE": error, "CPU seconds to learn": seconds, "MB learned": kept / 1e6}
+            )
+        [ours] = runs.pop("Toddle")
+        for measure, value in ours.items():
+            for peer, its in runs.items():
+                theirs = mean([it[measure] for it in its])
+                yield Row(f"{path.name}: {measure}", mean([value]), None, theirs, peer)
+        best = mean([min(it["steering RMSE"] for it in runs["convolutional"])])
+        yield Row(
+            f"{path.name}: steering RMSE",
+            mean([ours["steering RMSE"]]),
+            None,
+            best,
+            "convolutional, its best seed",
+        )
 
 
 def _toddle(pictures: Pictures, drives: Floats) -> Taught:
@@ -79,11 +87,14 @@ def _toddle(pictures: Pictures, drives: Floats) -> Taught:
     return steer, sum(array.nbytes for array in brain.network.whole().values())
 
 
-def _convolutional(pictures: Pictures, drives: Floats, quick: bool) -> Taught:
+def _convolutional(epochs: int, seed: int, pictures: Pictures, drives: Floats) -> Taught:
+    """In mixed precision, which halves its time on a CPU that has bfloat16."""
+
     def no_cues(some: Pictures) -> Floats:
         return np.zeros((len(some), 0), np.float32)
 
-    net = convnet.trained(pictures, no_cues(pictures), drives, 1 if quick else convnet.EPOCHS)
+    with torch.autocast("cpu", torch.bfloat16, cache_enabled=False):
+        net = convnet.trained(pictures, no_cues(pictures), drives, epochs, seed)
     return lambda later: net.predict(later, no_cues(later))[:, 0], sum(
         it.nbytes for it in net.parameters()
     )

@@ -1,102 +1,49 @@
-"""The other fields: Y predicts X, Y reads Y, and Z reads Z."""
-
-from collections.abc import Mapping, Sequence
+"""Three ways to remember: a state in Z, links from Y to Y, and links from Z to Z."""
 
 import numpy as np
 
 from ....dn_core import Area, Genome, Network, Zone
-from ....dn_core.genome import Vector
-from ....sim.campus.layout import generate
-from ....sim.campus.robot import TICK_S
-from ...agent import Tick
-from ...brain import Brain
-from ...scenario import Scenario, Trip
-from .findings import CONTROL, OURS, PAPER, Findings, Row, mean, panels
+from .findings import CONTROL, OURS, Findings, Row, mean, panels
 from .lab import Lab, Result
 from .variants import newborn
 
-AREA, EYE = "campus_foresight", "campus_glimpse"
-HORIZONS, EVERY = (1, 5, 10, 20), 10  # ticks
-CUES, GAPS, NOTES = 8, (1, 10, 100), 12
+CUES, FILLERS, BITS, NOTES = 8, 3, 32, 12
+TAUGHT_GAP, LESSONS = 20, 3  # symbols of filler in a lesson, and lessons for each cue
+GAPS, TRIALS = (1, 10, 20, 100, 1_000), 2  # and tests of each cue at each gap
+NOISE = 0.5  # on each ±1 of a tested symbol
+MEMORIES = {"held in Z": "cue", "lateral links": "memory", "no memory": None}  # what Y reads
 
-Frames = Sequence[Mapping[str, Vector]]
 
+def recall(seed: int, memory: str, gaps: tuple[int, ...], config: str | None) -> Result:
+    """A cue, and then random filler. Tests have new filler, and noise.
 
-def foresight(seed: int, routes: int, config: str | None) -> Result:
-    """The campus preset's own area is shown a lesson. On another campus it is then shown one
-    frame, and dreams on from that with its senses cut.
+    As in the paper's automata, the teacher holds the cue in Z at every step of a lesson. Every
+    network gets those lessons. In a test, Z holds only the network's own answers.
     """
-    (brain := Brain()).equip(["campus"])
-    usual = brain.network.genome
-    ports = {port: usual.x[port] for port in usual.y[AREA].reads}
-    with Scenario(generate(2 * seed + 1), 2 * routes, obstacles=0).lesson(brain) as trip:
-        taught = _frames(trip, ports)
-    with Scenario(generate(2 * seed + 2), routes, obstacles=0).drive(brain) as trip:
-        unseen = _frames(trip, ports)
-    network = newborn(Genome(ports, {}, {AREA: usual.y[AREA]}), config, strict=False)
-    for x in taught:
-        network.step(x, learn=True)
-
-    seen, starts = (
-        np.array([x[EYE] for x in unseen]),
-        np.arange(0, len(unseen) - HORIZONS[-1], EVERY),
-    )
-    dreams = np.array([_dream(network, unseen[start]) for start in starts.tolist()])
-    came = seen[starts[:, None] + HORIZONS]
-    guesses = {
-        "ours": dreams,
-        "nothing changes": seen[starts, None],
-        "the mean frame": np.mean([x[EYE] for x in taught], axis=0),
-    }
-    errors = {
-        who: np.sqrt(((guess - came) ** 2).mean(axis=(0, 2))).tolist()
-        for who, guess in guesses.items()
-    }
-    gist = brain.config.skills["campus"].gist
-    assert gist
-    rows = [[seen[starts[5]], *row] for row in (came[5], dreams[5])]
-    sheet = [
-        [np.pad(gist.picture(it), ((1, 0), (1, 0), (0, 0)), constant_values=255) for it in row]
-        for row in rows
-    ]
-    return {"errors": errors, "sheet": np.vstack([np.hstack(row) for row in sheet]).tolist()}
-
-
-def _frames(trip: Trip, ports: Mapping[str, int]) -> Frames:
-    frames = []
-
-    def keep(tick: Tick) -> None:
-        frames.append({port: tick.thoughts["campus"].x[port] for port in ports})
-
-    trip.observers.append(keep)
-    trip.run()
-    return frames
-
-
-def _dream(network: Network, x: Mapping[str, Vector]) -> list[Vector]:
-    network.reset()
-    outputs = [network.step(x), *(network.dream() for _ in range(HORIZONS[-1] - 1))]
-    return [outputs[ticks - 1].x.get(EYE, x[EYE]) for ticks in HORIZONS]
-
-
-def sequences(seed: int, gap: int, lateral: bool, config: str | None) -> Result:
-    """A cue, then `gap` symbols that never vary. Y reads no Z, and only the end is taught."""
     random, zone = np.random.default_rng(seed), Zone(CUES)
-    symbols = random.choice((-1, 1), (CUES + 3, 32))
-    filler = symbols[random.integers(CUES, CUES + 3, gap)]
-    area = Area({"symbol": 1.0, "memory": 1.0} if lateral else {"symbol": 1.0}, ("cue",))
-    network = newborn(Genome({"symbol": 32}, {"cue": zone}, {"memory": area}), config, strict=False)
-    right = []
-    for teaching in (True, False):
-        for cue in random.permutation(CUES):
-            network.reset()
-            for symbol in (symbols[cue], *filler[:-1]):
-                network.step({"symbol": symbol}, learn=teaching)
-            out = network.step(
-                {"symbol": filler[-1]}, {"cue": zone.encode(cue)} if teaching else {}
-            )
-            right.append(float(out.z["cue"][cue]))
-    return {"right": float(np.mean(right[CUES:]))}
+    symbols = random.choice((-1, 1), (CUES + FILLERS, BITS))
+    reads = dict.fromkeys(filter(None, ("symbol", MEMORIES[memory])), 1.0)
+    genome = Genome({"symbol": BITS}, {"cue": zone}, {"memory": Area(reads, ("cue",))})
+    network = newborn(genome, config)
+
+    def answer(cue: int, filler: np.ndarray, *, teaching: bool = False, noise: float = 0) -> float:
+        network.reset()
+        for symbol in symbols[[cue, *filler]]:
+            heard = symbol + random.normal(0, noise, BITS)
+            out = network.step({"symbol": heard}, {"cue": zone.encode(cue)} if teaching else {})
+        return float(out.z["cue"][cue])
+
+    def new(gap: int) -> np.ndarray:
+        return random.integers(CUES, CUES + FILLERS, gap)
+
+    lessons = [(cue, new(TAUGHT_GAP)) for _ in range(LESSONS) for cue in random.permutation(CUES)]
+    for lesson in lessons:
+        answer(*lesson, teaching=True)
+    tested = TRIALS * list(range(CUES))
+    return {
+        "replayed": float(np.mean([answer(*lesson) for lesson in lessons])),
+        "new": [float(np.mean([answer(it, new(n), noise=NOISE) for it in tested])) for n in gaps],
+    }
 
 
 def tune(seed: int, linked: bool) -> Result:
@@ -113,49 +60,43 @@ def tune(seed: int, linked: bool) -> Result:
 
 
 def run(lab: Lab) -> Findings:
-    drives = lab.live(
-        foresight, [(seed, 1 if lab.quick else 3, lab.config) for seed in lab.seed_range(1)]
-    )
-    errors = {
-        who: [mean(its) for its in zip(*(it["errors"][who] for it in drives), strict=True)]
-        for who in drives[0]["errors"]
+    seeds, gaps = lab.fresh_seeds(5), GAPS[: -1 if lab.quick else None]
+    lives = {
+        memory: lab.live(
+            recall, [(seed, memory, gaps, lab.config if reads else None) for seed in seeds]
+        )
+        for memory, reads in MEMORIES.items()
     }
-    rows = [
-        Row(
-            f"error of the frame {ticks * TICK_S:g} s ahead",
-            errors["ours"][n],
-            None,
-            errors[control][n],
-            control,
-        )
-        for n, ticks in enumerate(HORIZONS)
-        for control in ("nothing changes", "the mean frame")
-    ]
-    seeds = lab.seed_range(5)
-    for gap in GAPS:
-        lives = (
-            lab.live(sequences, [(seed, gap, on, lab.config if on else None) for seed in seeds])
-            for on in (True, False)
-        )
-        ours, control = (mean([it["right"] for it in some]) for some in lives)
-        rows.append(
-            Row(f"cue recalled from {gap} symbols back", ours, None, control, "no lateral links")
-        )
+    scores = {
+        memory: [mean(its) for its in zip(*(it["new"] for it in some), strict=True)]
+        for memory, some in lives.items()
+    }
+    replayed = {memory: mean([it["replayed"] for it in some]) for memory, some in lives.items()}
+    rows = []
+    for memory in ("held in Z", "lateral links"):
+        tests = {
+            **{
+                f"{gap:,} new symbols": (scores[memory][n], scores["no memory"][n])
+                for n, gap in enumerate(gaps)
+            },
+            "the very filler that was taught": (replayed[memory], replayed["no memory"]),
+        }
+        rows += [
+            Row(f"{memory}: cue recalled after {test}", ours, None, control, "no memory")
+            for test, (ours, control) in tests.items()
+        ]
     ours, control = (
         mean([tune(seed, linked)["right"] for seed in seeds]) for linked in (True, False)
     )
-    rows.append(Row("notes of a tune played on by Z", ours, None, control, "no Z to Z links"))
-
-    figure, (curve, pictures) = panels(2)
-    for (who, its), colour in zip(errors.items(), (OURS, PAPER, CONTROL), strict=True):
-        curve.plot(
-            np.multiply(HORIZONS, TICK_S), [it.value for it in its], "o-", color=colour, label=who
-        )
-    curve.set(xlabel="seconds ahead, on an unseen campus", ylabel="RMS error", ylim=(0, None))
-    curve.legend(frameon=False)
-    pictures.imshow(drives[0]["sheet"], extent=(-0.5, len(HORIZONS) + 0.5, 1.5, -0.5))
-    pictures.set_xticks(
-        range(len(HORIZONS) + 1), ["now", *(f"{ticks * TICK_S:g} s" for ticks in HORIZONS)]
+    rows.append(
+        Row("notes of a taught tune played on by Z", ours, None, control, "no Z to Z links")
     )
-    pictures.set_yticks((0, 1), ["seen", "dreamed"])
+
+    figure, (axes,) = panels(1)
+    for (memory, its), colour, line in zip(
+        scores.items(), (OURS, OURS, CONTROL), ("o-", "o--", "o-"), strict=True
+    ):
+        axes.semilogx(gaps, [it.value for it in its], line, color=colour, label=memory)
+    axes.set(xlabel="new symbols since the cue", ylabel="cues recalled", ylim=(0, 1.05))
+    axes.legend(frameon=False)
     return Findings(rows, figure)

@@ -16,6 +16,8 @@ from ....config.files import FOLDER
 from ....dn_core.files import replacing
 from .findings import Progress
 
+FIRST_FRESH = 1_000
+
 Result = dict[str, Any]  # plain JSON
 Cases = Sequence[Sequence[object]]
 Life = Callable[..., Result]
@@ -34,9 +36,14 @@ class Lab:
     cells: tuple[str, ...] = ()  # of the probing paper's tables
     steps: int | None = None  # of PPO
     progress: Progress = lambda _title, results, _count: results
+    samples: int | None = None  # that probes are trained on
 
     def seed_range(self, usual: int) -> range:
         return range(self.seeds or (1 if self.quick else usual))
+
+    def fresh_seeds(self, usual: int) -> range:
+        """From 1,000 on. An experiment's constants are chosen on lower ones, never on these."""
+        return range(FIRST_FRESH, FIRST_FRESH + len(self.seed_range(usual)))
 
     def live(self, life: Life, cases: Cases) -> list[Result]:
         """`life(*case)` for each case, in order.

@@ -3,26 +3,25 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ....config import ConfigError
-from ....dn_core import Network
 from ....sim.tasks.room import Setting
-from ..probing import controls, lesions
+from ..probing import controls
 from ..probing.samples import firing_matrix
 from ..probing.study import OURS as ACTIVATIONS
 from ..probing.study import Study, study
 from . import ppo, walks
 from .findings import CONTROL, OURS, PAPER, Estimate, Findings, Row, panels, share
-from .lab import Lab, Result
+from .lab import Cases, Lab, Life, Result
 from .variants import newborn
 
-TRAINING, TEST = 200_000, 30_000  # samples
-STEPS, LESSONS, LESIONED = 1_000_000, 1_000, 50  # of PPO; and the network's episodes
+SAMPLES, MOST_TESTED = 200_000, 30_000  # the paper's. With fewer, a third as many are tested
+STEPS, LESSONS = 1_000_000, 20_000  # of PPO, and of the network
+PLAYED_ROOMS = 16  # side by side
 USUAL = ("random-3", "random-5")
 
 FEEDFORWARD = [
@@ -47,9 +46,9 @@ PAPERS = {  # by room and crop: per cent right, for each layer and probe above
 }
 
 
-def probe_ppo(cell: str, folder: Path, steps: int, shrink: int) -> Result:
+def probe_ppo(cell: str, folder: Path, steps: int, count: int) -> Result:
     """The controls are run once, beside the last layer."""
-    setting, agent, memory = _setting(cell), ppo.Agent(_setting(cell), 0), None
+    setting, agent, memory = _setting(cell), ppo.PpoAgent(_setting(cell), 0), None
     agent.restore(_checkpoint(folder, cell))
 
     def player(seen: Any, starts: Any) -> Any:
@@ -57,56 +56,42 @@ def probe_ppo(cell: str, folder: Path, steps: int, shrink: int) -> Result:
         moves, memory = agent.act(seen, memory, starts)
         return moves
 
-    rooms = max(ppo.ROOMS // shrink, 2)
-    some = walks.enough(
-        setting, walks.walks(setting, 1, player, rooms), (TRAINING + TEST) // shrink
-    )
-    glyphs, layers = [walk.glyphs for walk in some], {}
-    names = [*dict.fromkeys(layer for layer, _ in _probes(setting))][-1 if shrink > 1 else 0 :]
-    for layer in names:
-        samples = walks.samples_of(setting, some, np.vstack([*agent.activations(glyphs, layer)]))
-        if layer == names[-1]:
-            samples = replace(
-                samples, untrained=np.vstack([*ppo.Agent(setting, 1).activations(glyphs, layer)])
-            )
-        else:
-            samples = replace(samples, inputs=None)
-        layers[layer] = _scores(study(samples, TEST // shrink))
-    return {"steps": steps, "arrived": [walk.arrived for walk in some], "layers": layers}
+    tested, rooms = _tested(count), min(PLAYED_ROOMS, max(count // 1_000, 2))
+    some = walks.enough(setting, walks.walks(setting, 1, player, rooms), count + tested)
+    glyphs, kinds = [walk.glyphs for walk in some], sorted({it for _, it in _probes(setting)})
+    *earlier, (last, activations) = agent.activations(glyphs).items()
+    untrained = ppo.PpoAgent(setting, 1).activations(glyphs)[last]
+    samples = replace(walks.samples_of(setting, some, activations), untrained=untrained)
+    studies = {
+        layer: study(replace(samples, activations=its), tested, kinds=kinds, controlled=False)
+        for layer, its in earlier
+    }
+    return _result(steps, some, studies | {last: study(samples, tested, kinds=kinds)})
 
 
-def probe_dn(cell: str, config: str | None, shrink: int) -> Result:
-    setting = _setting(cell)
+def probe_dn(cell: str, config: str | None, lessons: int, count: int) -> Result:
+    setting, tested = _setting(cell), _tested(count)
     network = newborn(walks.genome(setting), config)
-    teaching = walks.walks(setting, 2, walks.Pupil(setting, network, taught=True))
-    deque(islice(teaching, LESSONS // shrink), 0)
+    teaching = walks.walks(setting, 2, walks.Pupil(setting, network, 2, taught=True))
+    shown = [next(teaching)]
+    while network.age < lessons:
+        shown.append(next(teaching))
 
-    pupil = walks.Pupil(setting, network)
-    some = walks.enough(setting, walks.walks(setting, 3, pupil), (TRAINING + TEST) // shrink)
+    pupil = walks.Pupil(setting, network, 3, taught=False)
+    some = walks.enough(setting, walks.walks(setting, 3, pupil), count + tested)
     ones = np.ones(len(pupil.winners), np.int64)
     firing = firing_matrix(np.array(pupil.winners), ones, ones, network.neurons["path"])
     samples = walks.samples_of(setting, some, firing)
-    found = study(
-        replace(samples, untrained=controls.untrained(samples.inputs, firing)), TEST // shrink
-    )
-
-    def arrivals(patient: Network) -> float:
-        tries = islice(
-            walks.walks(setting, 4, walks.Pupil(setting, patient)), max(LESIONED // shrink, 2)
-        )
-        return float(np.mean([walk.arrived for walk in tries]))
-
-    return {
-        "steps": network.age,
+    samples = replace(samples, untrained=controls.untrained(samples.inputs, firing))
+    return _result(network.age, some, {"Y": study(samples, tested)}) | {
         "neurons": network.neurons["path"],
-        "arrived": [walk.arrived for walk in some],
-        "layers": {"Y": _scores(found)},
-        "lesions": lesions.intervene(network, {"path": 0}, samples, found.reliance, arrivals),
+        "teacher arrived": [walk.arrived for walk in shown],
     }
 
 
 def run(lab: Lab) -> Findings:
-    cells, shrink = lab.cells or USUAL[: 1 if lab.quick else None], 200 if lab.quick else 1
+    cells = lab.cells or USUAL[: 1 if lab.quick else None]
+    lessons, count = (300, 600) if lab.quick else (LESSONS, lab.samples or SAMPLES)
     if unknown := {*cells} - PAPERS.keys():
         raise ConfigError(
             f"--cell {unknown.pop()}: the paper has no such cell. Give one of {', '.join(PAPERS)}"
@@ -114,7 +99,7 @@ def run(lab: Lab) -> Findings:
     folder, trained = lab.folder.resolve() / ("position-quick" if lab.quick else "position"), {}
     folder.mkdir(parents=True, exist_ok=True)
     for cell in cells:
-        agent, steps = ppo.Agent(_setting(cell), 0), lab.steps or (1 if lab.quick else STEPS)
+        agent, steps = ppo.PpoAgent(_setting(cell), 0), lab.steps or (1 if lab.quick else STEPS)
         agent.restore(_checkpoint(folder, cell))
         rounds = -((agent.steps - steps) // ppo.SAVE_EVERY)
         deque(
@@ -124,23 +109,9 @@ def run(lab: Lab) -> Findings:
             0,
         )
         trained[cell] = agent.steps
+    lives = {"PPO": _by_cell(lab, probe_ppo, [(it, folder, trained[it], count) for it in cells])}
     with_memory = [cell for cell in cells if not _setting(cell).sees_map]
-    lives = {
-        "PPO": dict(
-            zip(
-                cells,
-                lab.live(probe_ppo, [(it, folder, trained[it], shrink) for it in cells]),
-                strict=True,
-            )
-        ),
-        "DN": dict(
-            zip(
-                with_memory,
-                lab.live(probe_dn, [(it, lab.config, shrink) for it in with_memory]),
-                strict=True,
-            )
-        ),
-    }
+    lives["DN"] = _by_cell(lab, probe_dn, [(it, lab.config, lessons, count) for it in with_memory])
     rows: list[Row] = []
     figure, axes = panels(len(cells))
     for cell, one in zip(cells, axes, strict=True):
@@ -149,7 +120,7 @@ def run(lab: Lab) -> Findings:
             if cell in results:
                 rows += _rows(cell, who, results[cell])
                 *_, last = results[cell]["layers"].values()
-                bars[who] = max(last[kind][0] for kind in ("linear", "nonlinear")), OURS
+                bars[who] = max(score for score, _ in last["probes"].values()), OURS
                 bars |= {
                     f"{who}: {name}": (score[0], CONTROL)
                     for name, score in last["controls"].items()
@@ -165,12 +136,20 @@ def run(lab: Lab) -> Findings:
     return Findings(rows, figure)
 
 
+def _by_cell(lab: Lab, life: Life, cases: Cases) -> dict[object, Result]:
+    return {case[0]: it for case, it in zip(cases, lab.live(life, cases), strict=True)}
+
+
 def _rows(cell: str, who: str, result: Result) -> Iterator[Row]:
     name, arrived = f"{cell}, {who}", result["arrived"]
     yield from (
         Row(f"{name}: {it}", Estimate(result[it])) for it in ("steps", "neurons") if it in result
     )
-    yield Row(f"{name}: episodes that reach the goal", share(sum(arrived), len(arrived)))
+    shown = result.get("teacher arrived")
+    teacher = (share(sum(shown), len(shown)), "its teacher") if shown else ()
+    yield Row(
+        f"{name}: episodes that reach the goal", share(sum(arrived), len(arrived)), None, *teacher
+    )
     *_, last = result["layers"].values()
     best = max(last["controls"], key=lambda control: last["controls"][control][0])
     papers = dict(zip(_probes(_setting(cell)), PAPERS[cell], strict=True))
@@ -180,14 +159,13 @@ def _rows(cell: str, who: str, result: Result) -> Iterator[Row]:
             for _, kind in papers
         }
     for (layer, kind), paper in papers.items():
-        if scores := result["layers"].get(layer):
-            yield Row(
-                f"{name}: {layer}, {kind}",
-                Estimate(*scores[kind]),
-                paper / 100,
-                Estimate(*last["controls"][best]),
-                best,
-            )
+        yield Row(
+            f"{name}: {layer}, {kind}",
+            Estimate(*result["layers"][layer]["probes"][kind]),
+            paper / 100,
+            Estimate(*last["controls"][best]),
+            best,
+        )
     yield from (
         Row(f"{name}: the last, {axis} alone", Estimate(it))
         for axis, it in zip("xy", last["axes"], strict=True)
@@ -195,16 +173,22 @@ def _rows(cell: str, who: str, result: Result) -> Iterator[Row]:
     yield from (
         Row(f"{name}: control, {it}", Estimate(*score)) for it, score in last["controls"].items()
     )
-    if "lesions" in result:
-        yield from lesions.rows(f"{name}: goal reached", result["lesions"])
 
 
-def _scores(found: Study) -> Result:
-    return {
-        **{kind: found.score(ACTIVATIONS, kind) for kind in ("linear", "nonlinear")},
-        "axes": found.by_column(ACTIVATIONS, "nonlinear"),
-        "controls": {control: found.score(control) for control in found.controls},
-    }
+def _result(steps: int, some: list[walks.RoomWalk], studies: dict[str, Study]) -> Result:
+    layers = {}
+    for layer, found in studies.items():
+        kinds = [kind for read, kind in found.guesses if read == ACTIVATIONS]
+        layers[layer] = {
+            "probes": {kind: found.score(ACTIVATIONS, kind) for kind in kinds},
+            "axes": found.by_column(ACTIVATIONS, kinds[-1]),
+            "controls": {control: found.score(control) for control in found.controls},
+        }
+    return {"steps": steps, "arrived": [walk.arrived for walk in some], "layers": layers}
+
+
+def _tested(count: int) -> int:
+    return min(count // 3, MOST_TESTED)
 
 
 def _probes(setting: Setting) -> list[tuple[str, str]]:

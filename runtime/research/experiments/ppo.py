@@ -24,7 +24,7 @@ from ....sim.tasks.room import GLYPHS, MAP_SHAPE, Glyphs, Room, Setting
 EMBEDDING, FILTERS, HIDDEN, MEMORY = 64, (16, 16, 16, 16, 8), 256, 512
 ROOMS, UNROLL = 64, 32  # played side by side, and for this many steps between updates
 SAVE_EVERY = 16 * ROOMS * UNROLL
-WIDEST = 2_048  # a wider layer is probed through a random projection, to fit in memory
+WIDEST = 2_048  # a wider layer is probed through this many sums of random signs, to fit in memory
 
 
 class Eyes(BaseFeaturesExtractor):
@@ -78,7 +78,7 @@ class SharedMemory(RecurrentActorCriticPolicy):
         return self.value_net(memory), choice.log_prob(actions), choice.entropy()
 
 
-class Agent:
+class PpoAgent:
     """Untrained, until it is trained or restored."""
 
     def __init__(self, setting: Setting, seed: int) -> None:
@@ -122,22 +122,24 @@ class Agent:
         return self.model.predict(glyphs, memory, starts)  # type: ignore[no-any-return]
 
     @torch.no_grad()
-    def activations(self, episodes: list[Glyphs], layer: str) -> Iterator[NDArray[np.float32]]:
-        """What a layer does through each episode."""
+    def activations(self, episodes: list[Glyphs]) -> dict[str, NDArray[np.float32]]:
+        """What each probed layer does through the episodes, one row a step."""
         policy, device = self.model.policy, self.model.device
-        cell, projection = nn.LSTMCell(HIDDEN, MEMORY, device=device), None
-        if not self._setting.sees_map:
+        played = [torch.as_tensor(it, device=device) for it in episodes]
+        if self._setting.sees_map:
+            batches = map(policy.features_extractor.layers, torch.cat(played).split(ROOMS))
+            parts = [{name: _narrowed(x) for name, x in it.items()} for it in batches]
+        else:
+            cell = nn.LSTMCell(HIDDEN, MEMORY, device=device)
             weights = policy.lstm_actor.state_dict().items()
             cell.load_state_dict({name.removesuffix("_l0"): it for name, it in weights})
-        for first in range(0, len(episodes), ROOMS):
-            some = [torch.as_tensor(it, device=device) for it in episodes[first : first + ROOMS]]
-            if layer.endswith("state"):
-                yield from _remembered(cell, policy.features_extractor, some, layer == "cell state")
-                continue
-            for x in (policy.features_extractor.layers(it)[layer] for it in some):
-                if x.shape[1] > WIDEST and projection is None:
-                    projection = torch.randn(x.shape[1], WIDEST, device=device) / WIDEST**0.5
-                yield (x if projection is None else x @ projection).cpu().numpy()
+            parts = [
+                _remembered(cell, policy.features_extractor, played[first : first + ROOMS])
+                for first in range(0, len(played), ROOMS)
+            ]
+        return {
+            name: torch.cat([it.pop(name) for it in parts]).cpu().numpy() for name in [*parts[0]]
+        }
 
     def _rooms(self, age: int) -> DummyVecEnv:
         seeds = np.random.default_rng([self._seed, age]).integers(2**31, size=ROOMS).tolist()
@@ -165,16 +167,22 @@ class Agent:
             policy.optimizer.state[parameter] = moments | {"step": state[f"{name}/step"]}
 
 
-def _remembered(
-    cell: nn.LSTMCell, eyes: nn.Module, episodes: list[Tensor], inner: bool
-) -> list[NDArray[np.float32]]:
-    """The hidden or the `inner` state. The library's LSTM gives the second only at the end."""
+def _remembered(cell: nn.LSTMCell, eyes: nn.Module, episodes: list[Tensor]) -> dict[str, Tensor]:
+    """The library's LSTM gives its cell state only at the end, so this one goes step by step."""
     packed = nn.utils.rnn.pack_sequence(episodes, enforce_sorted=False)
     state, states = None, []
     for seen in eyes(packed.data).split(packed.batch_sizes.tolist()):
-        state = cell(seen, state and tuple(it[: len(seen)] for it in state))
-        states.append(state[inner])
-    return [
-        it.cpu().numpy().copy()
-        for it in nn.utils.rnn.unpack_sequence(packed._replace(data=torch.cat(states)))
-    ]
+        states.append(state := cell(seen, state and tuple(it[: len(seen)] for it in state)))
+    return {
+        name: torch.cat(nn.utils.rnn.unpack_sequence(packed._replace(data=torch.cat(its))))
+        for name, its in zip(("hidden state", "cell state"), zip(*states, strict=True), strict=True)
+    }
+
+
+def _narrowed(x: Tensor) -> Tensor:
+    """A count sketch: each unit is added to one of `WIDEST` sums, with a random sign."""
+    if x.shape[1] <= WIDEST:
+        return x
+    draws = torch.randint(2 * WIDEST, x.shape[1:], generator=torch.Generator().manual_seed(0))
+    draws = draws.to(x.device)
+    return x.new_zeros(len(x), WIDEST).index_add_(1, draws // 2, x * (draws % 2 * 2 - 1))

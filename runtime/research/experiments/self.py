@@ -120,7 +120,7 @@ def _mean_of(lives: list[Result], key: str) -> Estimate | None:
 
 
 def run(lab: Lab) -> Findings:
-    scenarios, seeds = 6 if lab.quick else OUTINGS, lab.seed_range(3)
+    scenarios, seeds = 6 if lab.quick else OUTINGS, lab.fresh_seeds(3)
     ours = lab.live(life, [(seed, True, scenarios, lab.config) for seed in seeds])
     numb = lab.live(life, [(seed, False, scenarios, None) for seed in seeds])
     rows = [

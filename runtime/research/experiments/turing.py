@@ -124,7 +124,7 @@ def _output(program: Machine) -> str:
 
 
 def run(lab: Lab) -> Findings:
-    seeds = lab.seed_range(3)
+    seeds = lab.fresh_seeds(3)
     ours, controls = (
         lab.live(life, [(seed, lab.file, lab.tape, config, stateless) for seed in seeds])
         for config, stateless in ((lab.config, False), (None, True))

@@ -1,5 +1,6 @@
 """Episodes in the probing paper's rooms, and the network that lives them."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
@@ -8,60 +9,79 @@ import numpy as np
 from scipy import sparse
 
 from ....dn_core import Area, Genome, Network, Zone
-from ....sim.tasks.room import BEING, FLOOR, SIDE, Glyphs, Room, Setting, Sweeper, looks
+from ....sim.tasks.room import (
+    BEING,
+    FLOOR,
+    ROCK,
+    SIDE,
+    Glyphs,
+    Room,
+    Setting,
+    Wanderer,
+    looks,
+    room_on_map,
+)
 from ..probing.samples import Array, Matrix, Samples
 
 MOVE = Zone(4)
+SLIP = 0.08  # the share of a pupil's moves that are replaced at random, so that it has no script
 
 # From each room's view, and whether it is an episode's first, to each room's move.
 Player = Callable[[Glyphs, Array], Sequence[int] | Array]
 
 
-class Walk(NamedTuple):
+class RoomWalk(NamedTuple):
     glyphs: Glyphs
     moves: Array
     positions: Array
     arrived: bool
 
 
-def walks(setting: Setting, seed: int, player: Player, rooms: int = 1) -> Iterator[Walk]:
-    """Endless episodes, played in several rooms side by side."""
+def walks(setting: Setting, seed: int, player: Player, rooms: int = 1) -> Iterator[RoomWalk]:
+    """Endless episodes, played in several rooms side by side.
+
+    The rooms take turns to give one. In order of finishing, the short and lucky would come first.
+    """
     with ExitStack() as stack:
         games = [
             stack.enter_context(closing(Room(setting, 1_000 * seed + n))) for n in range(rooms)
         ]
         seen, starts = np.array([game.reset()[0] for game in games]), np.ones(rooms, bool)
         steps: list[list[Any]] = [[] for _ in games]
+        finished: list[deque[RoomWalk]] = [deque() for _ in games]
         while True:
+            if all(finished):
+                yield from (its.popleft() for its in finished)
             for n, (game, move) in enumerate(zip(games, player(seen, starts), strict=True)):
                 steps[n].append((seen[n].copy(), move, game.position))
                 seen[n], _, over, late, facts = game.step(move)
                 starts[n] = over or late
                 if starts[n]:
                     glyphs, moves, positions = map(np.array, zip(*steps[n], strict=True))
-                    yield Walk(glyphs, moves, positions, facts["is_success"])
+                    finished[n].append(RoomWalk(glyphs, moves, positions, facts["is_success"]))
                     seen[n], steps[n] = game.reset()[0], []
 
 
-def enough(setting: Setting, endless: Iterator[Walk], samples: int) -> list[Walk]:
+def enough(setting: Setting, endless: Iterator[RoomWalk], samples: int) -> list[RoomWalk]:
     """Whole episodes, until they hold that many steps away from the walls."""
-    taken: list[Walk] = []
+    taken: list[RoomWalk] = []
     while samples > 0 or len(taken) < 8:
         taken.append(walk := next(endless))
         samples -= int(_inside(setting, walk.positions).sum())
     return taken
 
 
-def samples_of(setting: Setting, some: Sequence[Walk], activations: Matrix) -> Samples:
-    """The input, for the controls, is what is not floor in the crop, and the last move."""
+def samples_of(setting: Setting, some: Sequence[RoomWalk], activations: Matrix) -> Samples:
+    """The input, for the controls, is the last move, and what is not floor in the crop or map."""
     positions = np.vstack([walk.positions for walk in some])
     inputs = []
     for walk in some:
-        cells = looks(walk.glyphs[:, : setting.crop**2]).reshape(len(walk.moves), -1, BEING + 1)
+        crop, whole_map = np.split(walk.glyphs, [setting.crop**2], axis=1)
+        seen = room_on_map(whole_map) if setting.sees_map else crop
+        cells = looks(seen).reshape(len(walk.moves), -1, BEING + 1)
         last = np.append(-1, walk.moves[:-1])[:, None] == np.arange(8)
-        inputs.append(
-            sparse.csr_array(np.hstack([np.delete(cells, FLOOR, 2).reshape(len(last), -1), last]))
-        )
+        marks = np.delete(cells, [FLOOR, *[ROCK] * setting.sees_map], 2)  # unlit floor is rock
+        inputs.append(sparse.csr_array(np.hstack([marks.reshape(len(last), -1), last])))
     episode = np.repeat(np.arange(len(some)), [len(walk.moves) for walk in some])
     return Samples(
         activations,
@@ -83,20 +103,28 @@ def genome(setting: Setting) -> Genome:
 
 
 class Pupil:
-    """A player. It is taught the sweeper's moves and nothing else, or else walks by itself."""
+    """A player. It is taught a wanderer's moves and nothing else, or else walks by itself."""
 
-    def __init__(self, setting: Setting, network: Network, *, taught: bool = False) -> None:
-        self._setting, self._network, self._taught = setting, network, taught
+    def __init__(self, setting: Setting, network: Network, seed: int, *, taught: bool) -> None:
+        self._network, self._random = network, np.random.default_rng(seed)
+        self._teacher = Wanderer(setting, self._random) if taught else None
+        self._last: int | None = None
         self.winners: list[int] = []
 
     def __call__(self, seen: Glyphs, starts: Array) -> list[int]:
         if starts[0]:
             self._network.reset()
-            self._teacher = Sweeper(self._setting)
-        lesson = {"move": MOVE.encode(self._teacher.move(seen[0]))} if self._taught else {}
+            self._last = None
+        move = self._teacher.move(seen[0], self._last) if self._teacher else None
+        lesson = {} if move is None else {"move": MOVE.encode(move)}
         out = self._network.step({"crop": looks(seen[0])}, lesson)
         self.winners.extend(out.winners["path"][:1].tolist())
-        return [int((lesson or out.z)["move"].argmax())]
+        if move is None:
+            slips = self._random.random() < SLIP
+            move = int(self._random.integers(MOVE.size) if slips else out.z["move"].argmax())
+            self._network.impose({"move": MOVE.encode(move)})
+        self._last = move
+        return [move]
 
 
 def _inside(setting: Setting, positions: Array) -> Array:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....dn_core import Network
+from ....dn_core.lateral import Firing
 from ..experiments.findings import Estimate, Row, mean
 from .samples import Array, Samples
 
@@ -50,6 +51,15 @@ def intervene(
     return Outcome(
         count, harmed(relied_on), harmed(relied_on, swap=True), drawn(busy > 0), drawn(busy)
     )
+
+
+def make_fire(network: Network, area: str, neuron: int) -> None:
+    """As if that neuron alone had fired in the area's last step. The rest of the context stays."""
+    context = {
+        name: it for name, it in network.whole().items() if name.startswith(("z/", "firing/"))
+    }
+    own = Firing(np.array([neuron], np.int64), np.ones(1, np.float32))._asdict()
+    network.apply([context | {f"firing/{area}/{name}": it for name, it in own.items()}])
 
 
 def rows(title: str, *outcomes: Sequence[Any]) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from .samples import Array, Matrix
 HIDDEN = {"linear": (), "nonlinear": (96, 96)}
 BATCHES = 100  # in a round of training, at least
 ROUNDS, PATIENCE = 50, 4
+MOST_ROWS = 20_480  # that are copied out at once
 
 
 def prepared(features: Matrix) -> tuple[Matrix, Array]:
@@ -37,13 +38,14 @@ def fit(kind: str, features: Matrix, labels: Array, train: Array, watch: Array) 
         shuffle=False,
         random_state=0,
     )
+    piece = MOST_ROWS // batch * batch
     random, known = np.random.default_rng(0), np.arange(labels.max() + 1)
     best, best_score, best_loss, stale = probe, -1.0, np.inf, 0
     for _ in range(ROUNDS):
         rows = np.resize(
             random.permutation(train), max(len(train), BATCHES * batch) // batch * batch
         )
-        for some in np.split(rows, range(10 * batch, len(rows), 10 * batch)):
+        for some in np.split(rows, range(piece, len(rows), piece)):
             probe.partial_fit(features[some], labels[some], classes=known)
         chances = probe.predict_proba(features[watch])
         score = np.mean(chances.argmax(axis=1) == labels[watch])

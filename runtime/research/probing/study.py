@@ -1,6 +1,6 @@
 """Trains the probes and their controls, and scores them on episodes that they have not seen."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -85,9 +85,17 @@ class Study:
 
 
 def study(
-    samples: Samples, tested: int | None = None, progress: Progress = lambda _t, it, _n: it
+    samples: Samples,
+    tested: int | None = None,
+    progress: Progress = lambda _t, it, _n: it,
+    *,
+    kinds: Collection[str] = probes.HIDDEN,
+    controlled: bool = True,
 ) -> Study:
-    """With `tested`, whole episodes with about that many samples are held out."""
+    """With `tested`, whole episodes with about that many samples are held out.
+
+    Unless it is `controlled`, the majority guess is the only control.
+    """
     rows = samples.rows
     columns = [classes(column) for column in samples.target[rows].T]
     labels, episode = np.stack([its for its, _ in columns], axis=1), samples.episode[rows]
@@ -96,10 +104,10 @@ def study(
     guesses = {(MAJORITY, "none"): np.repeat(majority, [len(fold.test) for fold in folds], axis=0)}
     reliance = np.zeros(samples.activations.shape[1])
 
-    sources = dict(_sources(samples))
+    sources = {read: it for read, it in _sources(samples) if controlled or read == OURS}
     for read, make in progress("Probing", sources.items(), len(sources)):
         features, used = probes.prepared(make()[rows])
-        for kind, fold in product(probes.HIDDEN, folds):
+        for kind, fold in product(kinds, folds):
             said = []
             for column in labels.T:
                 taught = (
