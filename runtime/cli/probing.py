@@ -78,7 +78,7 @@ def probe(
         if recording and patient:
             for its in run.track("Intervening", [patient], 1):
                 outcome = replayed.steering_change(its, recording, starts, data, found.reliance)
-        when = f", {ahead} ticks ahead," * bool(ahead)
+        when = f", {ahead} ticks ahead," if ahead else ""
         title = f"{target}{when} in {source if live else Path(source).name}"
         report.write(page := out / "probe.html", title, data, found, starts, outcome)
         run.report(

@@ -19,7 +19,7 @@ Out = Annotated[Path, Option(metavar="DIR", help="Where plots and results go.")]
 def experiment(
     name: Annotated[Name, Argument(help="Which experiment.")],
     file: Annotated[
-        Path | None, Argument(help="Your own Turing machine, or sentence pairs.")
+        Path | None, Argument(help="Your own Turing machine, sentence pairs or data folder.")
     ] = None,
     tape: Annotated[
         str, Option(metavar="SYMBOLS", help="What your machine's tape starts with.")
@@ -81,7 +81,8 @@ def experiment(
             usual = module.run(replace(lab, config=None)).rows
             rows = [replace(row, variant=its.ours) for row, its in zip(usual, rows, strict=True)]
         out.mkdir(parents=True, exist_ok=True)
-        figure.savefig(plot := out / f"{name}{'-variant' * bool(config)}.png", dpi=110)
+        plot = out / (f"{name}-variant.png" if config else f"{name}.png")
+        figure.savefig(plot, dpi=110)
         run.report(
             {"rows": [row.as_json() for row in rows], "notes": notes, "plot": str(plot)},
             *table(rows),

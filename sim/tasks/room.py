@@ -107,7 +107,7 @@ def room_on_map(maps: Glyphs) -> Glyphs:
 class Wanderer:
     """Walks straight, turns at random at walls and on a whim, and makes for stairs that it sees.
 
-    It has only the crop and its last move, as its pupil has, and no two of its walks are alike.
+    It has only the crop and its last move, as the network has, and no two of its walks are alike.
     """
 
     def __init__(self, setting: Setting, random: np.random.Generator) -> None:

@@ -1,10 +1,15 @@
 """The experiments and the benchmark. Those that take minutes run in their tiny versions."""
 
+from itertools import product
+
+import numpy as np
 import pytest
 from distributed import LocalCluster
+from PIL import Image
 from support import ROOT
 from support.cli import refusal, toddle
 
+from toddle.runtime.research.experiments import curiosity, lifelong
 from toddle.runtime.research.probing import probes
 
 INVERTER = "state,read,write,move,next\ngo,0,1,R,go\ngo,1,0,R,go\n"
@@ -53,8 +58,16 @@ def test_a_machine_with_two_moves_for_one_case_is_refused(tmp_path):
 
 def test_language_has_no_error_until_the_noise_is_strong(experiment):
     rows = experiment("language", "--quick")
-    right = [rows[f"states right at α = {alpha}, running free"]["ours"] for alpha in (1, 0.9, 0)]
-    assert right[0] == right[1] == 1 > 0.5 > right[2]
+    clean, noisy = (
+        rows[f"taught sentences, random codes: states right at α = {alpha}, running free"]
+        for alpha in (1, 0.6)
+    )
+    assert clean["ours"] == 1 > noisy["ours"] > 0.5 > noisy["control"]
+    apart, whole = (
+        rows[f"new sentences of four roles, {design}: all right"]["ours"]
+        for design in ("an area for each role", "one area for all")
+    )
+    assert apart > 0.95 > 0.2 > whole
 
 
 def test_maintenance_outlines_objects_and_a_variant_is_shown_beside_it(experiment):
@@ -62,12 +75,12 @@ def test_maintenance_outlines_objects_and_a_variant_is_shown_beside_it(experimen
         "maintenance", "--seeds", 2, "--config", ROOT / "examples/variant.toml"
     ).values()
     assert named["ours"] > named["control"] + 0.15
-    assert overlap["ours"] > max(0.7, overlap["variant"])
+    assert overlap["ours"] > max(0.7, overlap["variant"], overlap["control"])
     assert len(overlap["variant_interval"]) == 2
 
 
 def test_a_sweep_gives_the_same_anywhere_and_resumes(experiment, tmp_path):
-    sweep = "maintenance", "--seeds", 1
+    sweep = "maintenance", "--quick"
     here = experiment(*sweep)
     first, *others = sorted((tmp_path / "lives").iterdir())
     first.unlink()
@@ -83,15 +96,72 @@ def test_a_sweep_gives_the_same_anywhere_and_resumes(experiment, tmp_path):
         )
 
 
-def test_y_remembers_through_itself_and_z_through_itself(experiment):
+def test_maintenance_takes_a_folder_of_pictures(experiment, tmp_path):
+    random = np.random.default_rng(0)
+    for part, side, n in product(("teach", "test"), (0, 1), range(4)):
+        rgb = random.integers(60, size=(32, 2, 16, 3), dtype=np.uint8)
+        rgb[:, side] += 150
+        (folder := tmp_path / "mine" / part / f"side {side}").mkdir(parents=True, exist_ok=True)
+        Image.fromarray(rgb.reshape(32, 32, 3)).save(folder / f"{n}.png")
+    rows = experiment("maintenance", tmp_path / "mine", "--quick")
+    assert rows["mine: named right in new pictures"]["ours"] == 1
+
+
+@pytest.mark.parametrize(("name", "cause"), [("maintenance", "teach/NAME"), ("lifelong", "ten")])
+def test_a_folder_without_the_data_is_refused(tmp_path, name, cause):
+    assert cause in refusal("experiment", name, tmp_path, "--out", tmp_path)
+
+
+def test_z_holds_a_cue_through_new_filler_and_lateral_links_only_replay(experiment):
     rows = experiment("fields", "--quick")
-    for measure in ("cue recalled from 100 symbols back", "notes of a tune played on by Z"):
-        assert rows[measure]["ours"] == 1 > 0.3 > rows[measure]["control"]
+    held, lateral = (
+        rows[f"{memory}: cue recalled after 100 new symbols"]
+        for memory in ("held in Z", "lateral links")
+    )
+    assert held["ours"] == 1 > 0.3 > max(held["control"], lateral["ours"])
+    assert rows["lateral links: cue recalled after the very filler that was taught"]["ours"] == 1
+    tune = rows["notes of a taught tune played on by Z"]
+    assert tune["ours"] == 1 > 0.3 > tune["control"]
 
 
-def test_it_learns_a_far_goal_sooner_than_q_learning(experiment):
-    early = experiment("motivation", "--quick")["maze: steps ÷ the shortest way, episodes 2 to 10"]
-    assert early["ours"] < early["control"]
+def test_it_imagines_the_view_that_each_steering_leads_to(experiment):
+    rows = experiment("foresight", "--quick")
+    assert rows["an imagined turn is nearer the real one that way"]["ours"] > 0.75
+    swerving = rows['swerving: error 0.5 s ahead ÷ that of "nothing changes"']
+    assert swerving["ours"] < min(swerving["control"], 1)
+
+
+def test_it_finds_its_charger_in_the_dark_by_a_state_that_it_uses(experiment):
+    rows = experiment("homing", "--quick")
+    for measure in (
+        "docks in the dark",
+        "position probed, beside input history",
+        "state changed, docks where the probe points",
+    ):
+        row = rows[f"patterned floor: {measure}"]
+        assert row["ours"] > 0.7 > 0.4 > row["control"]
+
+
+def test_curiosity_enters_more_rooms_than_its_twin():
+    curious, twin = (
+        sum(curiosity.life(seed, who, 1_000, None)["rooms entered, of 9"] for seed in range(3))
+        for who in (curiosity.CURIOUS, curiosity.INCURIOUS)
+    )
+    assert curious > twin
+
+
+def test_words_in_one_area_are_kept_where_a_trained_network_needs_replay():
+    marks = lifelong.life(0, "ten words", None, 4, None)
+    right = {who: np.mean(its[-1]) for who, its in marks.items()}
+    assert right[lifelong.OWNED] > 0.8 > right[lifelong.PLAIN]
+    assert right[lifelong.REPLAYING] > right[lifelong.PLAIN]
+
+
+def test_it_learns_a_far_goal_sooner_than_one_step_q_learning(tmp_path):
+    rows = toddle("experiment", "motivation", "--quick", "--out", tmp_path)["rows"]
+    early = {it["control_is"]: it for it in rows if it["measure"].endswith("episodes 2 to 10")}
+    assert early["Q-learning"]["ours"] < early["Q-learning"]["control"]
+    assert early["Q-learning with replay"]["control"] < early["Q-learning"]["control"]
 
 
 def test_the_battery_is_probed_beside_a_twin_that_cannot_feel_it(experiment):

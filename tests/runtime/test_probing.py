@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from support.cli import free_address, refusal, toddle
+from support.manual import blocks, commands, typed
 from support.tubs import write_tub
 
 from toddle.runtime.recording import Recording
@@ -15,6 +16,7 @@ from toddle.runtime.research.probing.samples import Samples
 from toddle.runtime.research.probing.study import HISTORY, MAJORITY, OURS, RAW, study
 
 EPISODE = np.repeat(np.arange(40), 50)
+TUTORIAL = "tutorials/probes.md"
 
 
 def noise(columns, seed=0):
@@ -139,3 +141,14 @@ def test_a_stream_gives_the_firing_that_its_recording_does(drive, tmp_path, monk
     live, recorded = heard.result()[0], kept[0]
     assert (live.target == recorded.target).all()
     assert abs(live.activations - recorded.activations).max() < 1e-3
+
+
+def test_the_tutorial_finds_the_robots_side_of_the_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(probes, "ROUNDS", 2)
+    (teach, probe), [collect] = commands(TUTORIAL), blocks(TUTORIAL, "python")
+    typed(teach)
+    exec(collect, {})
+    found = toddle(*probe)
+    assert found["linear"] > 0.85 > 0.5 > found["majority"]
+    assert found["controls"][RAW]["value"] > 0.85

@@ -72,15 +72,15 @@ def probe_ppo(cell: str, folder: Path, steps: int, count: int) -> Result:
 def probe_dn(cell: str, config: str | None, lessons: int, count: int) -> Result:
     setting, tested = _setting(cell), _tested(count)
     network = newborn(walks.genome(setting), config)
-    teaching = walks.walks(setting, 2, walks.Pupil(setting, network, 2, taught=True))
+    teaching = walks.walks(setting, 2, walks.NetworkPlayer(setting, network, 2, taught=True))
     shown = [next(teaching)]
     while network.age < lessons:
         shown.append(next(teaching))
 
-    pupil = walks.Pupil(setting, network, 3, taught=False)
-    some = walks.enough(setting, walks.walks(setting, 3, pupil), count + tested)
-    ones = np.ones(len(pupil.winners), np.int64)
-    firing = firing_matrix(np.array(pupil.winners), ones, ones, network.neurons["path"])
+    player = walks.NetworkPlayer(setting, network, 3, taught=False)
+    some = walks.enough(setting, walks.walks(setting, 3, player), count + tested)
+    ones = np.ones(len(player.winners), np.int64)
+    firing = firing_matrix(np.array(player.winners), ones, ones, network.neurons["path"])
     samples = walks.samples_of(setting, some, firing)
     samples = replace(samples, untrained=controls.untrained(samples.inputs, firing))
     return _result(network.age, some, {"Y": study(samples, tested)}) | {

@@ -115,7 +115,7 @@ def _ending(machine: Machine, cells: str | list[str], own: Tape) -> str:
     if (moves[-1].next, tape.read()) in machine.moves:
         why = f"It had not halted after {MAX_STEPS:,} steps. The blank is {machine.blank!r}."
     left = " ".join(own.cells)
-    return f"{why} The network's tape reads: {left[:400]}{'…' * (len(left) > 400)}"
+    return f"{why} The network's tape reads: {left[:400]}{'…' if len(left) > 400 else ''}"
 
 
 def _output(program: Machine) -> str:

@@ -24,7 +24,7 @@ from ....sim.tasks.room import (
 from ..probing.samples import Array, Matrix, Samples
 
 MOVE = Zone(4)
-SLIP = 0.08  # the share of a pupil's moves that are replaced at random, so that it has no script
+SLIP = 0.08  # the share of a player's moves that are replaced at random, so that it has no script
 
 # From each room's view, and whether it is an episode's first, to each room's move.
 Player = Callable[[Glyphs, Array], Sequence[int] | Array]
@@ -80,7 +80,8 @@ def samples_of(setting: Setting, some: Sequence[RoomWalk], activations: Matrix) 
         seen = room_on_map(whole_map) if setting.sees_map else crop
         cells = looks(seen).reshape(len(walk.moves), -1, BEING + 1)
         last = np.append(-1, walk.moves[:-1])[:, None] == np.arange(8)
-        marks = np.delete(cells, [FLOOR, *[ROCK] * setting.sees_map], 2)  # unlit floor is rock
+        bare = [FLOOR, ROCK] if setting.sees_map else [FLOOR]  # on the map, unlit floor is rock
+        marks = np.delete(cells, bare, 2)
         inputs.append(sparse.csr_array(np.hstack([marks.reshape(len(last), -1), last])))
     episode = np.repeat(np.arange(len(some)), [len(walk.moves) for walk in some])
     return Samples(
@@ -102,7 +103,7 @@ def genome(setting: Setting) -> Genome:
     return Genome({"crop": cells * (BEING + 1)}, {"move": MOVE}, {"path": area})
 
 
-class Pupil:
+class NetworkPlayer:
     """A player. It is taught a wanderer's moves and nothing else, or else walks by itself."""
 
     def __init__(self, setting: Setting, network: Network, seed: int, *, taught: bool) -> None:

@@ -65,7 +65,7 @@ def _confusion(study: Study) -> Figure:
         one.set(
             xlabel="guessed",
             ylabel="true",
-            title=kind + f", column {column + 1}" * (len(study.names) > 1),
+            title=f"{kind}, column {column + 1}" if len(study.names) > 1 else kind,
         )
     figure.colorbar(shares, ax=axes, shrink=0.6, label="share of the true class")
     return figure

@@ -53,12 +53,11 @@ class Study:
         beaten = [control for control in self.controls if self.beats(control)]
         if not {MAJORITY, SHUFFLED} <= {*beaten}:
             many = max(map(len, self.names))
+            nothing = "Nothing was found: the probes do not clearly beat guessing."
             hint = (
-                f" The target has {many} classes. If they are amounts, add 0.5 to have them binned."
+                f"The target has {many} classes. If they are amounts, add 0.5 to have them binned."
             )
-            return "Nothing was found: the probes do not clearly beat guessing." + hint * (
-                many > 32
-            )
+            return f"{nothing} {hint}" if many > 32 else nothing
         found = f"The activations hold the target. The probes beat: {', '.join(beaten)}."
         if rest := [control for control in self.controls if control not in beaten]:
             return (
