@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 FOLDERS := config dn_core effectors runtime sensors sim
 OLDEST := build/oldest
-OLDEST_TESTS := dn_core/test_index sensors/test_camera sensors/test_tub \
+OLDEST_TESTS := dn_core/test_index $(addprefix sensors/test_,camera files tub) \
 	$(addprefix runtime/test_,donkeycar first_release python replay report things)
 
 ifeq ($(shell uname),Darwin)

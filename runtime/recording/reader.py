@@ -36,7 +36,8 @@ class Recording:
             raise SourceError(f"{path}: there is no recording here. Check the path")
         if not is_recording(path):
             raise SourceError(
-                f"{path}: not an MCAP recording. Give one made with --record, or a source's folder"
+                f"{path}: not an MCAP recording, which --record makes. To teach from pictures or "
+                "sounds, put them in a folder for each name. Unpack any archive but a zip or a tar"
             )
         self.header = self._header()
 

@@ -1,5 +1,6 @@
 """Zip and tar archives, unpacked so that they can be read as folders."""
 
+import lzma
 import shutil
 import tarfile
 import zipfile
@@ -11,6 +12,10 @@ from ..senses import SourceError
 ZIPS, TARS = (".zip", ".tm"), (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 MAX_FILES, MAX_BYTES = 2_000_000, 50 * 10**9
 UTF8_NAME = 0x800  # a zip member's flag
+FAULTS = (
+    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
+    *(EOFError, OSError, RuntimeError),
+)
 
 
 def title_of(path: Path) -> str | None:
@@ -49,10 +54,11 @@ def unpack(path: Path, into: Path) -> None:
                 ):
                     target.parent.mkdir(parents=True, exist_ok=True)
                     tar.makefile(entry, target)
-    except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, RuntimeError) as error:
+            tar.fileobj.read(2**20)  # past the padding, to the checksum of what was compressed
+    except FAULTS as error:
         raise SourceError(
-            f"{path}: a damaged or locked archive ({error}). Unpack it yourself, "
-            "and give the folder"
+            f"{path}: a damaged or locked archive ({error!s:.80}). "
+            "Unpack it yourself, and give the folder"
         ) from error
 
 

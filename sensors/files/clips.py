@@ -1,47 +1,47 @@
 """Sound files, voice memos included."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
 import numpy as np
-import soundfile
 import soxr
 
 from ..senses import SOUND_HZ, Sound, SourceError
 from .media import opened
 
-PLAIN = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au"}
-MEMOS = {".m4a", ".aac", ".wma", ".amr", ".caf", ".weba"}
+SUFFIXES = {".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".au"}
+SUFFIXES |= {".m4a", ".aac", ".wma", ".amr", ".caf", ".weba"}
 MAX_CLIP_S = 600
 LEAD_S, TAIL_S = 0.12, 0.4
 
 
 def blocks(path: Path) -> Iterator[Sound]:
-    """A file of any common rate, depth and channel count, a piece at a time."""
+    """A file of any common rate, depth and channel count, a piece at a time.
+
+    Its contents say what it is, since browsers save WebM under the name of WAV or Ogg.
+    """
     resampler = None
     try:
-        for hz, block in (_plain if path.suffix.lower() in PLAIN else _memo)(path):
-            resampler = resampler or soxr.ResampleStream(hz, SOUND_HZ, 1)
-            yield resampler.resample_chunk(mono(block))
-    except (soundfile.SoundFileError, av.FFmpegError, IndexError, OSError) as error:
+        for frame in _frames(path):
+            resampler = resampler or soxr.ResampleStream(frame.sample_rate, SOUND_HZ, 1)
+            samples = np.asarray(frame.to_ndarray(), np.float32).reshape(frame.samples, -1)
+            yield resampler.resample_chunk(mono(samples))
+    except (av.FFmpegError, IndexError, OSError, ValueError) as error:
         raise SourceError(f"{path}: not sound that can be read. Save it as WAV or M4A") from error
     end = np.zeros(0, np.float32)
     yield resampler.resample_chunk(end, last=True) if resampler else end
 
 
-def _plain(path: Path) -> Iterator[tuple[int, Sound]]:
-    with path.open("rb") as raw, soundfile.SoundFile(raw) as file:
-        for block in file.blocks(2**14, dtype="float32", always_2d=True):
-            yield file.samplerate, block
-
-
-def _memo(path: Path) -> Iterator[tuple[int, Sound]]:
-    as_floats = av.AudioResampler("fltp")
+def _frames(path: Path) -> Iterator[av.AudioFrame]:
+    """As floats. Like a player, it passes over a packet that is torn."""
+    as_floats = av.AudioResampler("flt")
     with opened(path) as file:
-        for frame in file.decode(audio=0):
-            for block in as_floats.resample(frame):
-                yield block.sample_rate, np.asarray(block.to_ndarray().T, np.float32)
+        for packet in file.demux(stream := file.streams.audio[0]):
+            with suppress(av.InvalidDataError):
+                for frame in stream.decode(packet):
+                    yield from as_floats.resample(frame)
 
 
 def mono(channels: Sound) -> Sound:

@@ -11,8 +11,27 @@ from ..senses import SourceError
 from . import clips
 from .media import has_video
 
-PICTURES = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".bmp", ".gif", ".tif", ".tiff"}
-UNREADABLE_PICTURES = {".heic", ".heif", ".avif", ".dng"}  # counted, and not ignored
+PICTURES = {
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".png",
+    ".webp",
+    ".bmp",
+    ".gif",
+    ".tif",
+    ".tiff",
+    ".ppm",
+    ".pgm",
+}
+UNREADABLE_PICTURES = {
+    ".heic",
+    ".heif",
+    ".avif",
+    ".jxl",
+    ".dng",
+    ".svg",
+}  # counted, and not ignored
 FILMS = {".mp4", ".m4v", ".mov", ".webm", ".mkv", ".avi", ".3gp", ".mpg", ".wmv"}  # or memos
 SPLITS = {"train", "training", "teach", "test", "testing", "val", "valid", "validation", "dev"}
 # Teachable Machine saves a name's samples as NAME-samples.zip, and a project's as NAME-!-N.jpg.
@@ -70,7 +89,7 @@ def _kind(path: Path) -> Kind | None:
         return "video" if has_video(path) else "sound"
     if suffix in PICTURES | UNREADABLE_PICTURES:
         return "picture"
-    return "sound" if suffix in clips.PLAIN | clips.MEMOS else None
+    return "sound" if suffix in clips.SUFFIXES else None
 
 
 def _name(text: str, path: Path) -> str:

@@ -9,7 +9,10 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 # No playlists, which could have it open other files, or addresses.
-FORMATS = "mov,matroska,avi,asf,flv,mpeg,mpegts,ogg,gif,h264,hevc,mjpeg,wav,aac,amr,mp3,flac,caf"
+FORMATS = (
+    "mov,matroska,avi,asf,flv,mpeg,mpegts,ogg,gif,h264,hevc,mjpeg,"
+    "wav,w64,aiff,au,aac,amr,mp3,flac,caf"
+)
 
 
 @contextmanager

@@ -20,7 +20,7 @@ MAX_PIXELS = 16_384 * 12_288  # a phone's largest photograph
 MAX_FRAME_PIXELS = 4096 * 4096
 # The senses pool far below these, and a recording keeps every pixel.
 FRAME_SIDE, PICTURE_SIDE = 320, 640
-FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF"]
+FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "GIF", "TIFF", "PPM"]
 
 
 def shrunk(rgb: Image, longest_side: int = FRAME_SIDE) -> Image:
@@ -85,7 +85,8 @@ def picture(
             warnings.catch_warnings(action="ignore"),
             PIL.Image.open(file, formats=FORMATS) as image,
         ):
-            if image.width * image.height > max_pixels:
+            # Nothing says which of a 32-bit picture's values is white.
+            if image.width * image.height > max_pixels or image.mode in ("I", "F"):
                 return None
             if (times := max(image.size) // longest_side) > 2:  # a JPEG is quicker to decode small
                 image.draft("RGB", (image.width // times or 1, image.height // times or 1))
