@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from ..sensors.files import archives
-from ..sensors.maps import osm, tracks
+from ..sensors.files.folders import FILMS
+from ..sensors.maps import osm, osm_files, tracks
+from ..sensors.maps.trail import Trail
 from ..sensors.senses import SourceError
 from .brain import Brain, Lesson
 from .recording import is_recording
@@ -22,14 +24,15 @@ PRIVACY = (
 def describe(path: Path) -> dict[str, Any]:
     if not path.exists():
         raise SourceError(f"{path}: no such file or folder. Give a brain, a source or a recording")
-    if path.is_file() and path.name != "manifest.json" and archives.title_of(path) is None:
+    is_source = path.name == "manifest.json" or path.suffix.lower() in FILMS
+    if path.is_file() and not is_source and archives.title_of(path) is None:
         if path.suffix == ".mcap" or (path.stat().st_size and is_recording(path)):
             return RecordingSource(path, WHOLE).describe()
         if tracks.is_track(path):
-            return _track(tracks.read(path))
+            return _track(tracks.read(path)) | {"notice": Trail.read(path).notice}
         return (
             _map(osm.Map.read(path))
-            if path.suffix.lower() in osm.SUFFIXES
+            if path.suffix.lower() in osm_files.SUFFIXES
             else brain_facts(Brain.load(path))
         )
     with closing(Library([path])) as library:
@@ -44,7 +47,7 @@ def lines(facts: dict[str, Any]) -> list[str]:
     listed = [
         f"{name.replace('_', ' '):<17}{_plain(value)}"
         for name, value in facts.items()
-        if name not in tables and value not in ({}, [])
+        if name not in tables and value not in ({}, [], "")
     ]
     row = "{lesson:>6}  {time:<25}  {steps:>7}  {neurons:>7}  {source}".format_map
     for name, title in tables.items():

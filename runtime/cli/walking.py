@@ -2,15 +2,19 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
+from typer.core import TyperCommand
 
-from .options import BrainPath, ConfigName, Json, Lan, NoBrowser, Port, Publish, Record
+from .options import BrainPath, ConfigName, Json, Lan, Models, NoBrowser, Port, Publish, Record
 
 if TYPE_CHECKING:
+    from ...sensors.maps.gazetteer import Named
     from ...sensors.maps.geo import Place
     from ...sensors.maps.planning import Planner
+
+MOST_PIECES = 8  # N 60° 10' 12" E 24° 56' 24"
 
 
 class GoogleApi(StrEnum):
@@ -18,8 +22,27 @@ class GoogleApi(StrEnum):
     directions = "directions"
 
 
-From = Annotated[str | None, Option("--from", metavar="LAT,LON", help="The start.")]
-To = Annotated[str | None, Option("--to", metavar="LAT,LON", help="The goal.")]
+class Pasted(TyperCommand):
+    """Joins the pieces that a shell makes of coordinates pasted without quotes."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        for at, word in reversed([*enumerate(args)]):
+            option, equals, first = word.partition("=")
+            if option in ("--from", "--to"):
+                from ...sensors.maps.geo import Place
+
+                for stop in range(at + 1 + MOST_PIECES, at + 1, -1):
+                    text = " ".join([first] * bool(equals) + args[at + 1 : stop])
+                    if stop <= len(args) and Place.typed(text):
+                        args = [*args[:at], f"{option}={text}", *args[stop:]]
+                        break
+        return super().parse_args(ctx, args)
+
+
+From = Annotated[
+    str | None, Option("--from", metavar="PLACE", help="The start: LAT,LON, or a name on the map.")
+]
+To = Annotated[str | None, Option("--to", metavar="PLACE", help="The goal, in the same way.")]
 MapFile = Annotated[
     Path | None,
     Option("--map", metavar="FILE", help="An OpenStreetMap file, or a GPX line to follow."),
@@ -36,31 +59,35 @@ def route(
     chart: MapFile = None,
     google: Google = False,
     api: Api = GoogleApi.routes,
+    out: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write it as .gpx, .geojson, .png or .svg. May be repeated."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Plan a walk."""
+    from ...sensors.maps import exports
+    from ...sensors.maps.planning import MapPlanner
     from ...sensors.senses import SourceError
     from .session import session
 
     with session(as_json, interruptible=True) as run:
+        if out and google:
+            raise SourceError("--out: Google's terms forbid saving its routes. Plan with --map")
+        for path in out or ():
+            exports.check(path)
         planner, here, there = _planned(chart, api if google else None, start, goal)
-        if here is None:
-            raise SourceError("--from is missing. Give the start as LAT,LON")
-        line, frame, notice = planner.plan(here, there)
-        turns = [
-            {
-                "direction": turn.direction.name.lower(),
-                "at_m": round(turn.at_m, 1),
-                "point": frame.places(line.point(turn.at_m)).round(7).tolist(),
-            }
-            for turn in line.turns
-        ]
-        points = frame.places(line.points).round(7).tolist()
+        if here is None or there is None:
+            option, end = ("--from", "start") if there else ("--to", "goal")
+            raise SourceError(f"{option} is missing. Give the {end} as LAT,LON, or by name")
+        walk = planner.plan(here, there.place)
+        for path in out or ():
+            exports.write(path, walk, planner.chart if isinstance(planner, MapPlanner) else None)
         run.report(
-            {"metres": round(line.length_m, 1), "points": points, "turns": turns, "notice": notice},
-            *(f"{turn['at_m']:>7,.0f} m  turn {turn['direction']}" for turn in turns),
-            f"{line.length_m:>7,.0f} m  arrive",
-            *[notice] * bool(notice),
+            exports.facts(walk),
+            *(f"{step.at_m:>7,.0f} m  {step}" for step in walk.steps),
+            *filter(None, [walk.notice]),
+            *(f"Wrote {path}." for path in out or ()),
         )
 
 
@@ -84,13 +111,15 @@ def navigate(
         int | None, Option(metavar="N", min=0, help="A webcam, not the phone's.")
     ] = None,
     gps: Annotated[
-        str | None, Option(metavar="PORT", help="An NMEA receiver, not the phone's.")
+        str | None,
+        Option(metavar="PORT", help="An NMEA receiver, or gpsd[://HOST:PORT], not the phone's."),
     ] = None,
     baud: Annotated[int, Option(min=300, help="The receiver's speed.")] = 9600,
     port: Port = None,
     lan: Lan = False,
     no_browser: NoBrowser = False,
     config: ConfigName = None,
+    models: Models = None,
     record: Record = None,
     publish: Publish = None,
     as_json: Json = False,
@@ -100,6 +129,7 @@ def navigate(
     from ...sensors.senses import SourceError
     from ..brain import Brain
     from ..console.opening import ServerOptions
+    from ..walk import SKILLS
     from ..walk.replayed import FilmedWalk, TimedTrack
     from ..walk.route_tracker import RouteTracker
     from .guiding import guide_filmed, guide_live
@@ -113,15 +143,17 @@ def navigate(
             chart or (None if google else track), api if google else None, start, goal
         )
         if video and track:
+            if there is None:
+                raise SourceError("--to is missing. Give the goal as LAT,LON, or by name")
             timed, guide = TimedTrack(track, offset), Brain.load(brain)
-            guide.equip(["campus"], chosen)
+            guide.equip(SKILLS, chosen)
             tracker = RouteTracker(
                 planner, here or timed.at(0) or timed.places[0], there, live=False
             )
-            guide_filmed(run, guide, tracker, FilmedWalk(video, timed))
+            guide_filmed(run, guide, tracker, FilmedWalk(video, timed), timed.notice)
             return
         with run.kept() as pupil:
-            pupil.equip(["campus"], chosen)
+            pupil.equip(SKILLS, chosen)
             tracker = RouteTracker(planner, here, there, live=True)
             guide_live(
                 run,
@@ -135,28 +167,25 @@ def navigate(
 
 def _planned(
     chart: Path | None, api: GoogleApi | None, start: str | None, goal: str | None
-) -> "tuple[Planner, Place | None, Place]":
-    """The planner, the start if it is known, and the goal. A track has ends of its own."""
+) -> "tuple[Planner, Place | None, Named | None]":
+    """The planner, and the start and goal if they are known. A track has ends of its own."""
     from ...sensors.maps import tracks
-    from ...sensors.maps.geo import Place
+    from ...sensors.maps.gazetteer import Named
     from ...sensors.maps.google import GooglePlanner
     from ...sensors.maps.osm import Map
     from ...sensors.maps.planning import MapPlanner, TrackPlanner
     from ...sensors.senses import SourceError
 
-    here, there = (
-        Place.parse(text, option) if text else None
-        for text, option in ((start, "--from"), (goal, "--to"))
-    )
     if bool(chart) == bool(api):
         raise SourceError("give either --map FILE or --google, to plan with")
-    if chart and chart.is_file() and tracks.is_track(chart):
-        line = TrackPlanner([fix.place for fix in tracks.read(chart) if fix.place], str(chart))
-        return line, here or line.first, there or line.last
-    if there is None:
-        raise SourceError("--to is missing. Give the goal as LAT,LON")
+    planner: Planner
+    here, there = None, None
     if not chart:
-        return GooglePlanner(legacy=api is GoogleApi.directions), here, there
-    streets = MapPlanner(Map.read(chart))
-    streets.reach(there, "the goal")
-    return streets, here, there
+        planner = GooglePlanner(legacy=api is GoogleApi.directions)
+    elif chart.is_file() and tracks.is_track(chart):
+        planner = line = TrackPlanner(chart)
+        here, there = line.first, Named("the end of the track", line.last)
+    else:
+        planner = MapPlanner(Map.read(chart))
+    there = planner.locate(goal, "--to") if goal else there
+    return planner, planner.locate(start, "--from").place if start else here, there

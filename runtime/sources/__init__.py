@@ -1,4 +1,4 @@
-"""Logs of teaching that was done before: tubs, folders of examples and recordings."""
+"""Logs of teaching that was done before: tubs, folders of examples, walks and recordings."""
 
 from .library import Library
 from .part import WHOLE, Part

@@ -10,7 +10,7 @@ from ..recording import Header, RecordedTick
 
 
 @dataclass
-class Stretch:
+class LessonStretch:
     """The ticks from one lesson's start to the next's."""
 
     start: int
@@ -21,7 +21,7 @@ class Stretch:
 
 class Ledger:
     def __init__(self, header: Header) -> None:
-        self._stretches, self._acts = [Stretch(0)], 0
+        self._stretches, self._acts = [LessonStretch(0)], 0
         self._numbered = header.version > 1
 
     def follow(self, tick: RecordedTick) -> None:
@@ -29,7 +29,7 @@ class Ledger:
         if told.undo or told.edit:
             self._edit(**(told.edit or {"do": "forget"}))  # type: ignore[arg-type]
         if told.undo or told.edit or told.lesson:
-            self._stretches.append(Stretch(tick.number))
+            self._stretches.append(LessonStretch(tick.number))
         latest = self._stretches[-1]
         for values in (told.teach, *told.glances):
             latest.names |= {(zone, it): it for zone, it in values.items() if isinstance(it, str)}

@@ -15,6 +15,7 @@ from ...sensors.senses import SourceError
 from ..agent import Agent, Tick
 from ..brain import Brain
 from ..brain.names import known_as
+from . import walks
 from .folders import FolderSource
 from .part import WHOLE, Part
 from .recordings import RecordingSource
@@ -22,7 +23,8 @@ from .source import Moment, Playback, Source
 from .tubs import TubSource
 
 KINDS = (
-    "a tub, a recording, or a folder or archive with a folder of pictures or sounds for each name"
+    "a tub, a recording, a walk's video and its track, or a folder or archive with a folder of "
+    "pictures or sounds for each name"
 )
 
 
@@ -35,7 +37,11 @@ class Library:
     def __init__(self, paths: Sequence[Path], part: Part = WHOLE) -> None:
         self._paths, self._part = paths, part
         self._unpacked: TemporaryDirectory[str] | None = None
-        self.sources = [_tried(it, part) for path in paths for it in self._open(path)]
+        if missing := next((it for it in paths if not it.exists()), None):
+            raise SourceError(f"{missing}: no such file or folder. Give {KINDS}")
+        self._tracks = walks.paired(paths)
+        opened = (self._open(it) for it in paths if it not in self._tracks.values())
+        self.sources = [_tried(it, part) for some in opened for it in some]
         self.kinds = list(dict.fromkeys(kind for source in self.sources for kind in source.kinds))
         self.period_s = self.sources[0].period_s
 
@@ -52,7 +58,8 @@ class Library:
     def play(
         self, *, teaching: bool, prepared: Callable[[Guidance], Guidance] = lambda it: it
     ) -> Playback:
-        moments = (it._replace(guidance=prepared(it.guidance)) for it in self._moments())
+        wanted = (it for it in self._moments() if teaching or not it.made_up)
+        moments = (it._replace(guidance=prepared(it.guidance)) for it in wanted)
         self.playback = Playback(moments, teaching=teaching)
         return self.playback
 
@@ -97,6 +104,7 @@ class Library:
                 f"{', '.join(str(it.path) for it in self.sources)}."
             )
         for source in self.sources:
+            lines += source.notes
             if source.skipped:
                 lines.append(
                     f"Skipped {source.skipped.total():,} in {source.path}: {_causes(source)}."
@@ -113,8 +121,8 @@ class Library:
                 )
 
     def _open(self, path: Path) -> list[Source]:
-        if not path.exists():
-            raise SourceError(f"{path}: no such file or folder. Give {KINDS}")
+        if path in self._tracks:
+            return [walks.WalkSource(path, path, self._tracks[path], self._part)]
         if path.name == "manifest.json":
             return [TubSource(path.parent, path.parent, self._part)]
         if (title := archives.title_of(path)) is None:
@@ -146,6 +154,11 @@ class Library:
             sources = [it for it in sources if it.skipped or it.describe()["records"]] or sources
         if sources:
             return sources
+        if filmed := walks.in_folder(folder):
+            return [
+                walks.WalkSource(path / video.relative_to(folder), video, track, self._part)
+                for video, track in filmed.items()
+            ]
         for zipped in (it for it in inside if SAMPLES.fullmatch(archives.title_of(it) or "")):
             sources += self._open(zipped)
         if found := examples(folder, title):
@@ -153,7 +166,7 @@ class Library:
         if not sources:
             raise SourceError(
                 f"{path}: neither a Donkeycar tub nor a folder of names. "
-                "A tub has a manifest.json. "
+                "A tub has a manifest.json, and a walk's video has a GPX track of the same name. "
                 "Pictures, videos and sounds go in one folder for each name, inside this one"
             )
         return sources

@@ -20,6 +20,7 @@ class Moment(NamedTuple):
     truth: Mapping[str, Value]  # what a test scores against, at the item's last tick
     done: float  # the share of the source that is behind it
     source: int = 0  # its place among a command's sources
+    made_up: bool = False  # an altered copy of the item, which teaches but is never a test
 
 
 class Source:
@@ -31,6 +32,7 @@ class Source:
         self.names: dict[str, set[str]] = {}  # by zone: the names that it teaches
         self.skipped: Counter[str] = Counter()  # by cause; complete once the moments have been read
         self.config: dict[str, Any] = {}  # of skills that have no preset
+        self.notes: list[str] = []  # what else the user should know
 
     @property
     def unusable(self) -> list[str]:

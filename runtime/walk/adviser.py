@@ -1,54 +1,64 @@
-"""Each tick as advice to the walker."""
+"""Each tick as advice to the walker: the route's instruction, and what the camera adds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
-from ...effectors.drive import STOP
-from ...effectors.navigation import Heading, Steadier
+from ...effectors.navigation import Heading
 from ...sensors.encoders.places import COLUMNS, ROWS, SPAN_PLACES, centre
 from ...sensors.maps.route import Direction
 from ..agent import Tick
+from ..brain import Brain
 from . import PERIOD_S
+from .instructions import Announcer
 from .route_tracker import RouteTracker
+from .sight import Sight
 
 Advice = dict[str, Any]
 
-WARY_TICKS = 15  # after a strange frame, one that looks known may only be luck
+REMEDIES = {
+    "no picture": "The camera gives no picture. Follow the route, and watch where you walk.",
+    "no goal": "Choose a goal.",
+    "no fix": "Your position is unknown. Stand still under open sky, with location on.",
+    "off the route": "You are off the route. Wait for a new one.",
+    "wrong way": "You are going the wrong way. Turn round.",
+    "arrived": "The walk is over. Choose another goal to go on.",
+    "not taught yet": "It has not been taught this yet. Follow the route, or teach it.",
+    "strange scene": "It does not know this kind of place. Follow the route, or teach it.",
+    "it would stop here": "Something may be in your way. Look before you go on.",
+}
 
 
 class Adviser:
     """An observer. With any doubt the heading is "stop", and the `reason` says why."""
 
-    def __init__(self, tracker: RouteTracker) -> None:
+    def __init__(self, tracker: RouteTracker, brain: Brain) -> None:
         self.listeners: list[Callable[[Advice], None]] = []
-        self._tracker, self._steadier = tracker, Steadier()
-        self._wary = 0
+        self._tracker, self._announcer, self._sight = tracker, Announcer(tracker), Sight(brain)
+        self._ticks = 0
 
     def __call__(self, tick: Tick) -> None:
-        self._wary = WARY_TICKS if tick.strange else max(self._wary - 1, 0)
-        direction, reason = self._tracker.direction, self._doubt(tick)
-        heading = self._steadier.heading(STOP if reason else tick.drive)
+        tracker, (camera, blind) = self._tracker, self._sight.advice(tick)
+        direction, walk = tracker.direction, tracker.walk
+        arrived = "arrived" if direction is Direction.ARRIVED else ""
+        astray = blind if blind == "no picture" else tracker.trouble or arrived
+        reason = astray or blind or ("it would stop here" if camera is Heading.STOP else None)
+        told = self._announcer.instruction()
         advice = {
-            "tick": tick.number,
-            "time_s": round(tick.number * PERIOD_S, 1),
-            "heading": heading,
-            "reason": reason or ("it would stop here" if heading is Heading.STOP else None),
+            "tick": self._ticks,
+            "time_s": round(self._ticks * PERIOD_S, 1),
+            "heading": Heading.STOP if reason else camera,
+            "reason": reason,
+            "remedy": REMEDIES[reason] if reason else None,
             "direction": None if direction is None else direction.name.lower(),
-            "turn_in_m": self._tracker.turn_in_m,
+            "turn_in_m": tracker.turn_in_m,
             "attended": _attended(tick),
+            "camera": None if astray else camera,
+            "instruction": told._replace(in_m=told.in_m and round(told.in_m, 1))._asdict(),
+            "left_m": walk and round(max(walk.route.length_m - tracker.progress_m, 0), 1),
         }
+        self._ticks += 1
         for listener in self.listeners:
             listener(advice)
-
-    def _doubt(self, tick: Tick) -> str:
-        causes: Sequence[tuple[str, object]] = [
-            ("no picture", tick.senses.camera is None),
-            (self._tracker.trouble, self._tracker.trouble),
-            ("arrived", self._tracker.direction is Direction.ARRIVED),
-            ("not taught yet", "steering" not in tick.predicted and not tick.guidance.drive),
-            ("strange scene", self._wary and not tick.guidance.drive),
-        ]
-        return next((cause for cause, holds in causes if holds), "")
 
 
 def _attended(tick: Tick) -> dict[str, Any] | None:

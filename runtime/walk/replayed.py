@@ -9,8 +9,8 @@ from pathlib import Path
 from ...effectors.drive import Drive
 from ...sensors.devices.receiver import LOST_S
 from ...sensors.files.video import video
-from ...sensors.maps import tracks
 from ...sensors.maps.geo import Place
+from ...sensors.maps.trail import Trail
 from ...sensors.senses import Image, Senses, SourceError
 from . import PERIOD_S, STALE_S
 
@@ -21,8 +21,8 @@ class TimedTrack:
     """Time 0 is `offset_s` after its first fix."""
 
     def __init__(self, path: Path, offset_s: float) -> None:
-        fixes = tracks.read(path)
-        self.places = [fix.place for fix in fixes if fix.place]
+        fixes, self.notice = trail = Trail.read(path)
+        self.places = trail.places
         timed = [(fix.time_s, fix.place) for fix in fixes if fix.time_s is not None]
         self._fixes = sorted(timed, key=lambda fix: fix[0])
         if not self._fixes or self._fixes[0][0] == self._fixes[-1][0]:
@@ -30,6 +30,7 @@ class TimedTrack:
                 f"{path}: its points have no times to match pictures to. Give a logged track"
             )
         self._zero_s = self._fixes[0][0] + offset_s
+        self.seconds = self._fixes[-1][0] - self._zero_s
 
     def at(self, elapsed_s: float) -> Place | None:
         now_s = self._zero_s + elapsed_s
@@ -58,8 +59,16 @@ class FilmedWalk:
         """The past cannot be steered."""
 
 
+def filmed(path: Path, every_s: float = 0) -> Iterator[tuple[float, Image]]:
+    """Of an upright video it takes the middle, as the phone's page does."""
+    for at_s, frame in video(path, every_s):
+        height, width = frame.shape[:2]
+        cut = (height - width * 3 // 4) // 2 if height > width else 0
+        yield at_s, frame[cut : height - cut]
+
+
 def _each_tick(path: Path) -> Iterator[tuple[float, Image | None]]:
-    frames = video(path)
+    frames = filmed(path)
     shown, coming = next(frames), next(frames, None)
     for now_s in (tick * PERIOD_S for tick in count()):
         while coming and coming[0] <= now_s + 1e-6:

@@ -16,8 +16,9 @@ from googlemaps.convert import decode_polyline
 
 from ..senses import SourceError
 from .geo import Frame, Place
-from .planning import Walk
+from .planning import Planner
 from .route import turning_at
+from .walk import Walk
 
 KEY = "GOOGLE_MAPS_API_KEY"
 ROUTES_URL = "https://routes.googleapis.com/directions/v2:computeRoutes"
@@ -43,8 +44,10 @@ STATUSES = {
 Steps = list[str]  # each an encoded polyline
 
 
-class GooglePlanner:
+class GooglePlanner(Planner):
     """Turns are worked out from the steps' shapes, since their maneuvers may be absent or new."""
+
+    restricted = True
 
     def __init__(self, *, legacy: bool = False) -> None:
         self._ask = self._directions if legacy else self._routes
@@ -114,4 +117,5 @@ def _steps(routes: list[Any] | None) -> list[Any]:
 def _walk(steps: Steps, frame: Frame) -> Walk:
     lines = [[(point["lat"], point["lng"]) for point in decode_polyline(step)] for step in steps]
     joints = np.cumsum(list(map(len, lines)))[:-1]
-    return Walk(turning_at(frame.metres(np.vstack(lines)), joints.tolist()), frame, NOTICE)
+    route = turning_at(frame.metres(np.vstack(lines)), joints.tolist())
+    return Walk(route, frame, np.zeros(2), NOTICE)

@@ -1,33 +1,28 @@
-"""OpenStreetMap files: the ways that can be walked, and the buildings beside them."""
+"""A map: the ways that can be walked, what bars them, and the buildings and names beside them."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cached_property
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
 import networkx as nx
 import numpy as np
-import osmium
-from osmium.osm import TagList, Way
 
 from ..senses import SourceError
+from . import access
+from .gazetteer import Gazetteer
 from .geo import Frame, Place
-from .route import Points
+from .osm_files import Node, elements
+from .route import Points, Route, nearest_on
 
-SUFFIXES = (".osm", ".pbf", ".bz2", ".gz")
-MAX_BYTES = {
-    ".pbf": 200e6,
-    ".bz2": 300e6,
-    ".gz": 400e6,
-    "": 3e9,
-}  # a large city, with room to spare
-
-FOOTPATHS = {"footway", "path", "pedestrian", "steps", "living_street", "cycleway", "bridleway"}
-NOT_FOR_WALKING = {"motorway", "motorway_link", "construction", "proposed", "raceway", "busway"}
-ROAD_COST = 1.2  # so that a pavement is preferred to the road beside it
-PRIVATE_COST = 50  # so that a private way serves only to reach a place on it
-CLOSED, OPEN = {"no", "use_sidepath"}, {"yes", "designated", "permissive"}
+CREDIT = "Map data © OpenStreetMap contributors."
+SHORT_OF_GATE_M = 1.0
+BESIDE_M, PARALLEL = 20.0, 0.85  # a pavement is this near its street, and at this cosine to it
+NAMED_BY_M = 80.0  # of a leg, from its start
 
 
 class Stretch(NamedTuple):
@@ -37,6 +32,7 @@ class Stretch(NamedTuple):
     points_m: Points
     cost: float  # of a metre of it; 1 for a public footpath
     outdoors: bool  # a line in the open air, and not a tunnel, a corridor or a square's edge
+    name: str
 
 
 @dataclass(frozen=True)
@@ -46,89 +42,100 @@ class Map:
     frame: Frame
     stretches: list[Stretch]
     buildings: list[Points]
+    sites: list[Points]  # building sites
+    gates: dict[int, float]  # by node, the cost of passing it, for all that have tags
+    names: Gazetteer
 
     @classmethod
     def read(cls, path: Path) -> "Map":
-        lines, outlines = [], []
-        for way in _ways(path):
-            whole = [(n.ref, n.lat, n.lon) if n.location.valid() else None for n in way.nodes]
-            runs = [list(filter(None, run)) for known, run in groupby(whole, bool) if known]
-            if _walkable(way.tags):
-                kind = _cost(way.tags), _outdoors(way.tags)
-                lines += [(run, *kind) for run in runs if len(run) > 1]
-            elif (
-                way.tags.get("building", "no") not in ("no", "roof")
-                and len(whole) > 3
-                and all(whole)
-            ):
-                outlines.append(np.array(runs[0])[:-1, 1:])
+        lines, outlines, sites, gates, names = [], [], [], {}, Gazetteer(path)
+        for tags, nodes in elements(path):
+            runs = [list(filter(None, run)) for known, run in groupby(nodes, bool) if known]
+            names.add(tags, (Place(*it[1:]) for run in runs for it in run))
+            if len(nodes) == 1 and nodes[0]:
+                gates[nodes[0][0]] = access.node_cost(tags)
+            elif (cost := access.way_cost(tags)) < math.inf:
+                kind = cost, _outdoors(tags), tags.get("name", "")
+                lines += [(run, kind) for run in runs if len(run) > 1]
+            elif tags.get("landuse") == "construction" and sum(map(len, runs)) > 3:
+                sites.append(_places([it for run in runs for it in run]))
+            elif tags.get("building", "no") not in ("no", "roof") and len(nodes) > 3 and all(nodes):
+                outlines.append(_places(runs[0][:-1]))
         if not lines:
             raise SourceError(f"{path}: it has no paths or streets. Export a larger area")
-        corners = np.array([run[0][1:] for run, *_ in lines])
+        corners = np.array([run[0][1:] for run, _ in lines])
         middle = Place(
             *corners[abs(corners - np.median(corners, axis=0)).sum(axis=1).argmin()].tolist()
         )
         frame = Frame(middle)
         stretches = [
-            Stretch(
-                [node for node, *_ in run], frame.metres([at for _, *at in run]), cost, outdoors
-            )
-            for run, cost, outdoors in lines
+            Stretch([node for node, *_ in run], frame.metres(_places(run)), *kind)
+            for run, kind in lines
         ]
-        return cls(path, middle, frame, stretches, list(map(frame.metres, outlines)))
+        outlines, sites = ([*map(frame.metres, it)] for it in (outlines, sites))
+        return cls(path, middle, frame, stretches, outlines, sites, gates, names)
+
+    def network(self) -> nx.Graph:
+        """Nodes have a `position_m`. Edges have a `length_m`, and a `cost` for walking them.
+
+        A closed gate can be walked up to, from either side, but not through.
+        """
+        paths = nx.Graph()
+        boxes = np.reshape([(it.min(axis=0), it.max(axis=0)) for it in self.sites], (-1, 2, 2))
+        for nodes, points, cost, *_ in self.stretches:
+            overlap = (boxes[:, 0] <= points.max(axis=0)) & (boxes[:, 1] >= points.min(axis=0))
+            sites = [self.sites[n] for n in np.flatnonzero(overlap.all(axis=1))]
+            for ends in pairwise(zip(nodes, points, strict=True)):
+                (a, here), (b, there) = ends
+                if a == b or any(_enters(site, here, there) for site in sites):
+                    continue
+                length_m, tolls, joined = math.dist(here, there), 0.0, list[object]()
+                for (node, at), (other, toward) in (ends, ends[::-1]):
+                    if (toll := self.gates.get(node, 0)) < math.inf:
+                        tolls += toll
+                        paths.add_node(node, position_m=at)
+                        joined.append(node)
+                    else:
+                        share = SHORT_OF_GATE_M / max(length_m, 3 * SHORT_OF_GATE_M)
+                        paths.add_node((node, other), position_m=at + share * (toward - at))
+                        joined.append((node, other))
+                paths.add_edge(*joined, length_m=length_m, cost=cost * length_m + tolls)
+        return paths
+
+    def street(self, route: Route, from_m: float, to_m: float) -> str:
+        """The name of the street that most of a leg is on. A pavement has that of its street."""
+        segments, names = self._named
+        near = np.linalg.norm(segments - route.point(from_m), axis=2).min(axis=1) < 500
+        starts, ends, names = segments[near, 0], segments[near, 1], names[near]
+        bearings = np.arctan2(*(ends - starts).T[::-1])
+        votes = Counter[str]()
+        for at_m in np.linspace(from_m, min(to_m, from_m + NAMED_BY_M), 9)[1:-1].tolist():
+            _, distance_m = nearest_on(starts, ends, route.point(at_m))
+            parallel = abs(np.cos(bearings - route.heading_rad(at_m - 2, at_m + 2))) > PARALLEL
+            if (beside := parallel & (distance_m < BESIDE_M)).any():
+                votes[str(names[beside][distance_m[beside].argmin()])] += 1
+        return next((name for name, count in votes.items() if count > 3), "")
+
+    @cached_property
+    def _named(self) -> tuple[Points, np.ndarray]:
+        pieces = [
+            (ends, it.name) for it in self.stretches if it.name for ends in pairwise(it.points_m)
+        ]
+        segments = np.reshape([ends for ends, _ in pieces], (-1, 2, 2))
+        return segments, np.array([name for _, name in pieces], object)
 
 
-def network(stretches: list[Stretch]) -> nx.Graph:
-    """Nodes have a `position_m`. Edges have a `length_m`, and a `cost` for walking them."""
-    paths = nx.Graph()
-    for nodes, points, cost, _ in stretches:
-        paths.add_nodes_from((n, {"position_m": p}) for n, p in zip(nodes, points, strict=True))
-        lengths = np.linalg.norm(np.diff(points, axis=0), axis=1).tolist()
-        for a, b, length_m in zip(nodes, nodes[1:], lengths, strict=False):
-            if a != b:
-                paths.add_edge(a, b, length_m=length_m, cost=cost * length_m)
-    return paths
+def _places(nodes: list[Node]) -> Points:
+    return np.array([node[1:] for node in nodes])
 
 
-def _ways(path: Path) -> Iterator[Way]:
-    if not path.is_file():
-        raise SourceError(f"{path}: no such map. Give an .osm, .osm.bz2 or .osm.pbf file")
-    suffix = path.suffix.lower()
-    if path.stat().st_size > MAX_BYTES.get(suffix, MAX_BYTES[""]):
-        raise SourceError(f"{path}: larger than a city. Cut out a part with `osmium extract`")
-    kind = {".pbf": "pbf", ".bz2": "osm.bz2", ".gz": "osm.gz"}.get(suffix, "osm")
-    # Some exports put ways before their nodes, so the nodes are read first.
-    file, places = osmium.io.File(str(path.resolve()), kind), osmium.index.create_map("flex_mem")
-    locator = osmium.NodeLocationsForWays(places)
-    locator.ignore_errors()
-    try:
-        osmium.apply(osmium.io.Reader(file, osmium.osm.NODE), locator)
-        ways = osmium.FileProcessor(file, osmium.osm.WAY)
-        for way in ways.with_filter(osmium.filter.KeyFilter("highway", "building")).with_filter(
-            locator
-        ):
-            assert isinstance(way, Way)
-            yield way
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
-        raise SourceError(
-            f"{path}: not an OpenStreetMap file, or a damaged one ({error}). Export it again"
-        ) from error
+def _enters(site: Points, start: Points, end: Points) -> bool:
+    """A way along its fence does not."""
+    outline = site.astype(np.float32)
+    spots = np.linspace(start, end, 2 + min(int(math.dist(start, end)), 1_000)).tolist()
+    return any(cv2.pointPolygonTest(outline, spot, True) > 0.2 for spot in spots)
 
 
-def _walkable(tags: TagList) -> bool:
-    if "highway" not in tags or tags.get("foot") in CLOSED:
-        return False
-    barred = tags["highway"] in NOT_FOR_WALKING or tags.get("access") in CLOSED
-    return not barred or tags.get("foot") in OPEN
-
-
-def _cost(tags: TagList) -> float:
-    if (tags.get("foot") or tags.get("access")) == "private":
-        return PRIVATE_COST
-    return 1 if tags["highway"] in FOOTPATHS else ROAD_COST
-
-
-def _outdoors(tags: TagList) -> bool:
-    hidden = any(tags.get(key, "no") != "no" for key in ("tunnel", "indoor", "covered", "area"))
-    below = (tags.get("layer") or tags.get("level") or "").startswith("-")
-    return not (hidden or below or tags["highway"] in ("corridor", "elevator", "platform"))
+def _outdoors(tags: access.Tags) -> bool:
+    no_line = any(tags.get(key, "no") != "no" for key in ("covered", "area"))
+    return not (no_line or access.is_indoors(tags) or tags["highway"] == "platform")

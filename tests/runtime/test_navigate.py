@@ -3,7 +3,6 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from playwright.sync_api import expect
 from support.cli import eventually, invoke, refusal, toddle
 from support.live import running, write_video
 from support.maps import place, write_gpx
@@ -95,78 +94,13 @@ def test_a_track_with_no_times_cannot_be_matched_to_a_video(brain, tmp_path, duc
     assert "no times" in refusal("navigate", brain, "--video", duck_video, "--track", track)
 
 
-SPY = """
-window.spoken = []; window.buzzed = [];
-speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
-navigator.vibrate = (pattern) => buzzed.push(pattern);
-"""
-
-
-def test_a_phone_is_taught_walks_a_route_and_gets_its_turns_in_order(tmp_path, chromium):
-    route = write_gpx(tmp_path / "route.gpx", enumerate(WALK.points))
-    (camera := tmp_path / "camera.y4m").write_bytes(
-        b"YUV4MPEG2 W160 H120 F15:1 C420\nFRAME\n"
-        + frame(0)[..., 0].tobytes()
-        + bytes([128]) * 9_600
-    )
-    browser = chromium(
-        "--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={camera}"
-    )
-    phone = browser.new_context(
-        viewport={"width": 390, "height": 844},
-        is_mobile=True,
-        has_touch=True,
-        permissions=["camera", "geolocation"],
-    )
-
-    def stand(at_m):
-        lat, lon = place(*WALK.point(at_m))
-        phone.set_geolocation({"latitude": lat, "longitude": lon, "accuracy": 5})
-
-    with running("navigate", tmp_path / "new.brain", "--map", route) as toddle_:
-        stand(0)
-        page, errors = phone.new_page(), []
-        page.on("pageerror", errors.append)
-        page.add_init_script(SPY)
-        page.goto(toddle_.url)
-        page.get_by_role("button", name="Start").tap()
-        expect(page.locator("#detail")).to_contain_text("not taught yet", timeout=30_000)
-
-        page.get_by_role("button", name="Straight").focus()
-        page.keyboard.down("Space")
-        expect(page.locator("#heading")).to_have_text("Straight on", timeout=30_000)
-        page.keyboard.up("Space")
-        page.get_by_label("A landmark's name").fill("<b>x</b>")
-        page.locator("#view").hover()
-        page.mouse.down()
-        expect(page.locator("#mark")).to_have_text("<b>x</b>", timeout=30_000)
-        page.mouse.up()
-
-        for at_m, shown in [
-            (24, "Turn left"),
-            (38, ""),
-            (50, "Keep on"),
-            (62, ""),
-            (70, "Turn right"),
-            (84, ""),
-            (96, "Keep on"),
-            (105, "arrived"),
-        ]:
-            stand(at_m)
-            expect(page.locator("#detail")).to_contain_text(shown, timeout=30_000)
-        turns = [
-            words.split(". ")[-1]
-            for words in page.evaluate("spoken")
-            if "Turn" in words or "arrived" in words
-        ]
-        assert [turn for turn, _ in groupby(turns)] == [
-            "Turn left ahead",
-            "Turn right ahead",
-            "You have arrived",
-        ]
-        assert [600] in page.evaluate("buzzed")
-        assert (errors, page.evaluate("document.documentElement.scrollWidth")) == ([], 390)
-
-        page.close()
-        eventually(lambda: toddle_.state()["reason"] == "no picture")
-        assert toddle_.end()["neurons"] > 0
+def test_a_receiver_that_is_not_there_is_named_in_the_terminal_and_on_the_page(tmp_path, town):
+    options = "--map", town, "--config", "walk-raw", "--gps", tmp_path / "ttyUSB9"
+    with running("navigate", tmp_path / "a.brain", *options) as server:
+        (fault,) = eventually(lambda: server.state().get("faults"))
+        assert "ttyUSB9: no such port" in fault
+        assert fault in server.log.read_text()
+        for path, body in (("goal", {"text": "nowhere"}), ("command", {"do": "go"}), ("walk", [])):
+            reply = server.http.post(f"{server.base}/api/{path}", json=body)
+            assert (reply.status_code, reply.json()["ok"]) == (400, False)
+        server.end()

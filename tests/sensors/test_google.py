@@ -10,6 +10,7 @@ from googlemaps.convert import encode_polyline
 from support.cli import free_address, refusal, toddle
 from support.maps import place
 
+from toddle.runtime.walk.sketch import Sketch
 from toddle.sensors.maps import google
 
 KEY = "AIzaNotARealKey"
@@ -105,6 +106,12 @@ def test_a_walk_with_its_turns_and_googles_warning(server, api):
         assert json.loads(body).keys() == {"origin", "destination", "travelMode"}
     else:
         assert "mode=walking" in path
+
+
+def test_nothing_of_its_route_reaches_the_phones_map(server):
+    server.reply, planner = REPLIES["routes"]["route"], google.GooglePlanner()
+    walk, sketch = planner.plan(place(0, 0), place(80, 50)), Sketch(planner)
+    assert (planner.restricted, sketch.line(walk), sketch.spot(place(0, 0))) == (True, None, None)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,15 @@
+import gzip
+import json
 import socket
 from contextlib import closing
 from functools import reduce
 
 import pytest
 from support.cli import eventually, refusal, toddle
+from support.maps import write_gpx
 
+from toddle.runtime.walk.replayed import TimedTrack
+from toddle.sensors.devices import receiver as receivers
 from toddle.sensors.devices.receiver import Receiver
 from toddle.sensors.maps import tracks
 
@@ -40,7 +45,14 @@ def test_only_whole_valid_sentences_are_positions(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "cause"), [("a.nmea", VOID, "void"), ("a.gpx", "<gpx><trk>", "not GPX")]
+    ("name", "text", "cause"),
+    [
+        ("a.nmea", VOID, "void"),
+        ("a.gpx", "<gpx><trk>", "not GPX"),
+        ("a.kml", "<kml></kml>", "a KML file"),
+        ("a.tcx", "<TrainingCenterDatabase/>", "a TCX file"),
+        ("a.fit", "\x0e\x10C\x08\0\0\0\0.FIT", "a FIT file"),
+    ],
 )
 def test_a_track_with_no_position_says_why(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
@@ -58,6 +70,48 @@ def test_a_receiver_gives_its_fix_and_none_once_that_is_void():
             line.send(VOID.encode())
             eventually(lambda: receiver.fault == "no fix")
             assert receiver.position.now() is None
+
+
+def test_a_packed_track_and_one_in_utf16_are_the_same_track(tmp_path):
+    plain = write_gpx(tmp_path / "a.gpx", enumerate([(0, 0), (5, 0)]))
+    (tmp_path / "a.gpx.gz").write_bytes(gzip.compress(plain.read_bytes()))
+    (tmp_path / "b.gpx").write_text(plain.read_text(), "utf-16")
+    assert (
+        tracks.read(tmp_path / "a.gpx.gz") == tracks.read(tmp_path / "b.gpx") == tracks.read(plain)
+    )
+
+
+def test_a_first_fix_dated_1970_does_not_start_the_clock(tmp_path):
+    path = write_gpx(tmp_path / "a.gpx", enumerate((n, 0) for n in range(9)))
+    path.write_text(path.read_text().replace("2026", "1970", 1))
+    track = TimedTrack(path, 0)
+    assert (track.seconds, "dated far from the rest" in track.notice) == (7, True)
+
+
+def test_gpsd_is_asked_to_report_and_only_its_true_fixes_count():
+    def report(**fields):
+        fix = {"class": "TPV", "lat": -33.5, "lon": -70.25, **fields}
+        return json.dumps(fix, separators=(",", ":")).encode() + b"\r\n"
+
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        receiver = Receiver(f"gpsd://127.0.0.1:{server.getsockname()[1]}", 9600).start()
+        with closing(receiver), server.accept()[0] as line:
+            assert line.recv(99).startswith(b'?WATCH={"enable":true')
+            assert (
+                eventually(lambda: line.send(report(mode=3)) and receiver.position.now())[0]
+                == -33.5
+            )
+    guesses = report(mode=1), report(mode=2, status=5), report(mode=2, eph=90), b'{"class":"TPV"'
+    assert [fix.place for fix in tracks.gpsd(guesses)] == [None] * 3
+
+
+@pytest.mark.parametrize(("sent", "cause"), [(b"", "sends nothing"), (b"\xf8\x80x\n", "--baud")])
+def test_a_wrong_port_or_baud_rate_is_named(monkeypatch, sent, cause):
+    monkeypatch.setattr(receivers, "LOST_S", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        receiver = Receiver(f"socket://127.0.0.1:{server.getsockname()[1]}", 9600).start()
+        with closing(receiver), server.accept()[0] as line:
+            assert eventually(lambda: line.sendall(sent) or cause in receiver.fault)
 
 
 def test_every_real_track_reads(shared):

@@ -15,7 +15,7 @@ def place(east, north):
 
 
 def write_town(path):
-    """Footways on a grid from −90 to 90 m, a building, an island and a private short cut.
+    """Footways on a grid from −90 to 90 m, a building, a café, an island and a private short cut.
 
     As in real exports, ways come first, and one of them runs off the edge.
     """
@@ -26,6 +26,8 @@ def write_town(path):
     footway = {"highway": "footway"}
     ways = [([number[x, y] for x in steps] + [999], footway) for y in steps]
     ways += [([number[x, y] for y in steps], footway) for x in steps]
+    ways[1] = ways[1][0], footway | {"name": "High Street"}  # 45 m to the south
+    ways[7] = ways[7][0], footway | {"name": "Mill Lane"}  # north through the middle
     ways += [([31, 32], footway), ([41, 42, 43, 44, 41], {"building": "yes"})]
     ways += [([number[-1, -1], number[0, 0]], footway | {"access": "private"})]
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', '<osm version="0.6">']
@@ -38,7 +40,8 @@ def write_town(path):
         '<node id="{}" lat="{:.7f}" lon="{:.7f}"/>'.format(n, *place(*at))
         for n, at in nodes.items()
     ]
-    path.write_text("\n".join([*lines, "</osm>"]))
+    cafe = '<node id="50" lat="{:.7f}" lon="{:.7f}"><tag k="name" v="Café &lt;Aalto>"/></node>'
+    path.write_text("\n".join([*lines, cafe.format(*place(1, -10)), "</osm>"]), encoding="utf-8")
     return path
 
 

@@ -1,133 +1,148 @@
 // Sends the camera and location several times a second, and shows, speaks and vibrates the reply.
+// The route's instruction leads. The camera's advice is second, and is given only while it is fresh.
 
-import { $, call, holdable, mark, pause, placeAt, say, write } from "./page.js";
+import { $, call, fill, pause, stamp, write } from "./page.js";
+import { keepAwake, keepCamera, keepLocation, picture, troubles, whereabouts } from "./walk-devices.js";
+import { distance, sentence } from "./walk-goal.js";
+import { showMap } from "./walk-map.js";
+import { showTeaching, wish } from "./walk-teach.js";
+import { buzz, novelty, speak, steadied } from "./walk-voice.js";
 
-const [EVERY_MS, PATIENCE_MS] = [100, 700];
-const HEADINGS = {
-  left: { words: "Bear left", arrow: "↖", buzz: [120] },
-  straight: { words: "Straight on", arrow: "↑", buzz: [] },
-  right: { words: "Bear right", arrow: "↗", buzz: [120, 100, 120] },
-  stop: { words: "Stop", arrow: "■", buzz: [600] },
+const [EVERY_MS, SLOW_MS, LOST_MS, RECOVER_MS] = [100, 700, 5000, 4000];
+const [LAPSE_MS, ADVICE_MS] = [2500, 800]; // how long a fault, and a heading, must last to be told
+const ARROWS = {
+  on: "M12 21V4M6 10l6-6 6 6",
+  left: "M17 21V9H4M9 4L4 9l5 5",
+  right: "M7 21V9h13M15 4l5 5-5 5",
+  "bend left": "M18 21v-4a8 8 0 0 0-8-8H4M9 4L4 9l5 5",
+  "bend right": "M6 21v-4a8 8 0 0 1 8-8h6M15 4l5 5-5 5",
+  round: "M18 21V9a5 5 0 0 0-10 0v9M3 14l5 5 5-5",
+  start: "M12 2a10 10 0 1 0 .01 0M16 8l-2.5 5.5L8 16l2.5-5.5z",
+  arrive: "M6 22V3h13l-3 4.5 3 4.5H6",
+  goal: "M6 22V3h13l-3 4.5 3 4.5H6",
+  arrived: "M4 13l5 5L20 6",
+  wait: "M12 2a10 10 0 1 0 .01 0M12 7v5l3 3",
+  lost: "M12 4v10M12 20v.01",
 };
-const DIRECTIONS = { left: "Turn left", right: "Turn right", arrived: "You have arrived" };
+const HEADINGS = { left: "Bear left", straight: "Straight on", right: "Bear right", stop: "Stop" };
+const UNGUIDED = {
+  lost: ["No connection", "Stop somewhere safe. Get back in range of Toddle's computer. If it was restarted, scan its new code."],
+  restarted: ["Toddle was restarted", "Stop somewhere safe, and scan the new code on its computer."],
+  stalled: ["Toddle has stalled", "Stop somewhere safe, and look at its computer."],
+};
 
-const who = Math.random().toString(36).slice(2);
-const video = $("video");
-const canvas = Object.assign(document.createElement("canvas"), { width: 320, height: 240 });
-const teaching = { heading: null, pointing: null, undo: false };
-let fix = null;
-let framedAt = -Infinity;
-let last = {};
-let lifting;
+const who = (sessionStorage.who ??= Math.random().toString(36).slice(2)); // a reload is the same phone
+const steady = { lapse: steadied(false), heading: steadied(null), reason: steadied(null) };
+const isNew = { instruction: novelty(3000), heading: novelty(4000), reason: novelty(60000), fault: novelty(60000), answer: novelty(5000) };
+const link = { heardAt: 0, slowAt: -Infinity, refusal: null };
+let state = null;
+let guiding = null; // the last instruction that was not about a lost fix
 
-function complain(what) {
-  return (error) => say($("#problem"), `No ${what}: ${error.message}. Allow it in the browser's settings.`);
+const unguided = ([text, detail]) => ({ kind: "lost", text, detail, cue: text });
+
+function instruction() {
+  if (link.refusal) return unguided(link.refusal);
+  if (performance.now() - link.heardAt > LOST_MS) return unguided(UNGUIDED.lost);
+  if (!state) return { kind: "wait", text: "Connecting", detail: "" };
+  const { kind } = state.instruction;
+  if (kind !== "wait") guiding = state.instruction;
+  if (!steady.lapse(kind === "wait", kind === "wait" ? LAPSE_MS : 0)) return guiding ?? { ...state.instruction, cue: "" };
+  return kind === "wait" && troubles.location ? { ...state.instruction, detail: troubles.location } : state.instruction;
 }
 
-async function openCamera() {
-  video.srcObject = await navigator.mediaDevices.getUserMedia({ video: { facingMode: "environment" } });
-  const noteFrame = () => {
-    framedAt = performance.now();
-    video.requestVideoFrameCallback(noteFrame);
-  };
-  video.requestVideoFrameCallback(noteFrame);
-  await video.play();
+function showInstruction(told) {
+  const { kind, text, detail, cue, now } = told;
+  $("#instruction").dataset.kind = kind;
+  $("#arrow path").setAttribute("d", ARROWS[kind]);
+  write($("#text"), text);
+  write($("#detail"), detail);
+  if (!cue || !isNew.instruction(cue)) return;
+  buzz(kind === "lost" ? "stop" : kind);
+  const fromTheRoute = !["lost", "wait", "goal"].includes(kind);
+  if (!(fromTheRoute && state.restricted)) speak(now && kind !== "round" ? `${text}.` : `${text}. ${detail}`, { urgent: true });
 }
 
-/** Watching gives nothing while the phone stands still, so it is also asked every second. */
-function openLocation() {
-  const keep = (position) => (fix = position);
-  const options = { enableHighAccuracy: true, maximumAge: 1000 };
-  navigator.geolocation.watchPosition(keep, (error) => error.code === error.PERMISSION_DENIED && complain("location")(error), options);
-  setInterval(() => navigator.geolocation.getCurrentPosition(keep, null, { ...options, timeout: 1000 }), 1000);
-}
-
-/** The middle of the picture, as the page shows it, or nothing if the camera has frozen. */
-function picture() {
-  if (performance.now() - framedAt > 400) return null;
-  const scale = Math.max(canvas.width / video.videoWidth, canvas.height / video.videoHeight);
-  const [width, height] = [video.videoWidth * scale, video.videoHeight * scale];
-  canvas.getContext("2d").drawImage(video, (canvas.width - width) / 2, (canvas.height - height) / 2, width, height);
-  return canvas.toDataURL("image/jpeg", 0.8).split(",")[1];
-}
-
-function report() {
-  const location = fix && {
-    lat: fix.coords.latitude,
-    lon: fix.coords.longitude,
-    accuracy_m: fix.coords.accuracy,
-    age_s: (Date.now() - fix.timestamp) / 1000,
-  };
-  const body = JSON.stringify({ who, jpeg: picture(), location, ...teaching });
-  teaching.undo = false;
-  return body;
-}
-
-function announce(advice) {
-  const news = [];
-  if (advice.heading !== last.heading) {
-    news.push(HEADINGS[advice.heading].words);
-    navigator.vibrate?.(HEADINGS[advice.heading].buzz);
+/** What the camera says: a heading, or else why it has none. */
+function showCamera(guided) {
+  const now = performance.now();
+  if (now - link.heardAt > SLOW_MS + EVERY_MS) link.slowAt = now;
+  const slow = now - link.slowAt < RECOVER_MS;
+  const said = guided && !slow && state.age_s < 1 ? state.camera : null;
+  const heading = steady.heading(said, said && said !== "stop" ? ADVICE_MS : 0);
+  const ownReason = guided && !said && ["no picture", "not taught yet", "strange scene"].includes(state.reason);
+  const cause = slow && guided ? "The link is slow, so only the route guides you." : ownReason ? troubles.camera || state.remedy : null;
+  const reason = steady.reason(cause, LAPSE_MS);
+  if (heading) $("#camera").dataset.heading = heading;
+  else delete $("#camera").dataset.heading;
+  write($("#advice"), heading ? `Camera: ${HEADINGS[heading]}` : "No advice from the camera");
+  write($("#remedy"), (heading ? heading === "stop" && state.remedy : cause === reason && reason) || "");
+  if (wish.heading || wish.walking) return;
+  if (heading && isNew.heading(heading) && heading !== "straight") {
+    if (heading === "stop") buzz("stop");
+    speak(heading === "stop" ? `Stop. ${state.remedy}` : `${HEADINGS[heading]}.`, { urgent: heading === "stop" });
   }
-  if (advice.direction !== last.direction && DIRECTIONS[advice.direction]) {
-    news.push(DIRECTIONS[advice.direction] + (advice.direction === "arrived" ? "" : " ahead"));
+  if (reason && reason === cause && !troubles.camera && isNew.reason(reason)) speak(reason);
+}
+
+function showProblems(told) {
+  const problems = [troubles.camera, told.detail !== troubles.location && troubles.location, ...(state?.faults ?? [])].filter(Boolean);
+  fill($("#problems"), problems, () => stamp("problem"), write);
+  const all = problems.join(" ");
+  if (isNew.fault(all.replace(/\d+/g, ""))) speak(all);
+}
+
+function show() {
+  const told = instruction();
+  showInstruction(told);
+  showCamera(Boolean(state) && told.kind !== "lost");
+  showProblems(told);
+}
+
+function take(reply) {
+  link.refusal = reply.stalled ? state && UNGUIDED.stalled : reply.error && ["Toddle refused this page", sentence(reply.error)];
+  if (!reply.instruction) return;
+  if (!state && reply.needs.camera) keepCamera();
+  if (!state && reply.needs.location) keepLocation();
+  state = reply;
+  const goal = state.goal ? `to ${state.goal}` : "";
+  write($("#left"), state.left_m == null || state.direction === "arrived" ? "" : `${distance(state.left_m)} ${goal}`);
+  write($("#notice"), state.notice ?? "");
+  showMap(state);
+  const answer = showTeaching(state);
+  if (answer && (!answer.learned || !wish.walking) && isNew.answer(answer.text.replace(/\d+.*/, ""))) speak(answer.text.replace(/, from .*/, "."));
+}
+
+async function exchange() {
+  const sentAt = performance.now();
+  const body = JSON.stringify({ who, jpeg: picture(), location: whereabouts(), ...wish });
+  try {
+    const reply = await call("walk", { body, waitMs: LOST_MS });
+    link.heardAt = performance.now();
+    if (link.heardAt - sentAt > SLOW_MS) link.slowAt = link.heardAt;
+    return reply;
+  } catch (error) {
+    link.refusal = error.refused ? UNGUIDED.restarted : null; // a new run has a new token
+    return null;
   }
-  if (!news.length || $("#quiet").ariaPressed === "true") return;
-  speechSynthesis.cancel(); // old advice must never queue ahead of a stop
-  speechSynthesis.speak(new SpeechSynthesisUtterance(news.join(". ")));
 }
 
-function show(advice) {
-  const { heading, reason, direction, turn_in_m: metres, attended } = advice;
-  const coming = DIRECTIONS[direction] ?? (metres != null && `Keep on for ${Math.round(metres)} m`);
-  $("#advice").dataset.heading = heading;
-  write($("#arrow"), HEADINGS[heading].arrow);
-  write($("#heading"), HEADINGS[heading].words);
-  write($("#detail"), [direction !== "arrived" && reason, coming].filter(Boolean).join(" · "));
-  write($("#notice"), advice.notice ?? last.notice ?? "");
-  $("#undo").disabled = !advice.lesson;
-  mark(attended?.place, attended?.type);
-  announce(advice);
-  last = advice;
-}
-
-function point(event) {
-  const type = $("#name").value.normalize().trim();
-  if (!type || !event.buttons) return;
-  teaching.pointing = { place: placeAt($("#view"), event), type };
-  clearTimeout(lifting);
-}
-
-/** A tap is over before a frame is sent, so it lasts a little longer than the finger. */
-function lift() {
-  clearTimeout(lifting);
-  lifting = setTimeout(() => (teaching.pointing = null), 400);
-}
-
-for (const type of ["pointerdown", "pointermove"]) $("#view").addEventListener(type, point);
-for (const type of ["pointerup", "pointercancel", "pointerleave"]) $("#view").addEventListener(type, lift);
-for (const button of $("#teach").children) {
-  const hold = (held) => () => {
-    teaching.heading = held ? button.dataset.heading : null;
-    button.ariaPressed = held;
-  };
-  holdable(button, hold(true), hold(false));
-}
-$("#undo").addEventListener("click", () => {
-  teaching.undo = last.lesson.startsWith("phone:") || confirm(`Take back “${last.lesson}”? There is no redo.`);
+$("#quiet").addEventListener("click", () => {
+  $("#quiet").ariaPressed = $("#quiet").ariaPressed !== "true";
+  window.speechSynthesis?.cancel();
 });
-$("#quiet").addEventListener("click", () => ($("#quiet").ariaPressed = $("#quiet").ariaPressed !== "true"));
 
-// Browsers allow speech and vibration only after a touch.
+// A page that was hidden has heard nothing, through no fault of the link's.
+document.addEventListener("visibilitychange", () => (link.heardAt = performance.now()));
+
 $("#start").addEventListener("click", async () => {
-  const { needs } = await call("state");
+  speak("Starting."); // an iPhone speaks only if it first does so inside a tap
+  keepAwake();
   $("#welcome").hidden = true;
   $("#walking").hidden = false;
-  navigator.wakeLock?.request().catch(() => {});
-  if (needs.camera) openCamera().catch(complain("camera"));
-  if (needs.location) openLocation();
-  for (; ; await pause(EVERY_MS)) {
-    const unanswered = () => ({ heading: "stop", reason: "Toddle is not answering" });
-    show(await call("walk", { body: report(), waitMs: PATIENCE_MS }).catch(unanswered));
+  link.heardAt = performance.now();
+  setInterval(show, EVERY_MS);
+  for (;;) {
+    const [reply] = await Promise.all([exchange(), pause(EVERY_MS)]);
+    if (reply) take(reply);
   }
 });
