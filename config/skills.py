@@ -37,6 +37,7 @@ CAMERA_ENCODERS = (
     *("retina", "gist", "contours", "ground", "shapes", "patches", "windows"),
     *("fovea", "outline", "eye"),
 )
+WINDOW_OF = {"focus": "shapes", "patch": "patches"}  # each is the attended one of a row
 SINCE = 5  # cells that code the time since a word or a thing
 
 
@@ -171,7 +172,8 @@ class Skill:
         for name, part in self.encoders.items():
             found |= {_joined(name, key): size for key, size in part.ports.items()}
         if self.shapes:
-            found |= {"focus": found["shapes"] // PLACES, "where": WHERE}
+            found |= {one: found[it] // PLACES for one, it in WINDOW_OF.items() if it in found}
+            found["where"] = WHERE
         # A `glimpse` is the gist again, but never mirrored, for an area that learns what is next.
         return found | ({"glimpse": self.gist.size, "body": body.SIZE} if self.gist else {})
 

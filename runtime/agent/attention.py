@@ -18,6 +18,7 @@ from .tick import Thought
 
 FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the side of a turn
 HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
+CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -38,10 +39,12 @@ class Attention:
         self._things: list[Found] = []
         self._attended: Found | None = None
         self._sought: str | None = None
-        self._approach, self._lost = Thought(), 0
+        self._approach, self._lost, self._resting = Thought(), 0, 0
 
     def attend(self, x: Ports, guidance: Guidance, sought: str | None) -> Thought:
         """Its `actions` are those that take it to a thing that is `sought`."""
+        if sought != self._sought or guidance.wheel:
+            self._resting = 0
         imposed, scanner, self._sought = guidance.impose, self._scanner, sought
         if imposed.get("scale") == Scale.GLOBAL:
             self.reset()
@@ -125,8 +128,17 @@ class Attention:
         return urgent, reaction
 
     def _follow(self, x: Ports, goal: Found | None) -> None:
+        """Once it has stopped by the thing it stays, whatever it makes of the view from there."""
+        if self._sought and self._resting >= ARRIVED_TICKS:
+            return
         if goal and self._reactions:
             self._approach = self._reactions.approach(x, goal.place, str(goal.kind.value))
+        throttle = self._approach.answers.get("throttle")
+        if goal and throttle and abs(float(throttle.value)) < CREEP:
+            self._approach.answers["throttle"] = throttle._replace(value=0.0)
+            self._resting += 1
+        else:
+            self._resting = 0
         self._lost = 0 if goal else self._lost + 1
         if self._lost > GLIMPSE_TICKS or not self._sought:
             self._approach = Thought()

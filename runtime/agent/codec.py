@@ -75,11 +75,11 @@ class ZoneCodec:
         votes = dict(zip(labels, shares[self._first(zone) :], strict=False))
         return Answer(labels[place], shares[int(value)], votes)
 
-    def commonest(self, zone: str, response: Vector) -> Answer | None:
+    def commonest(self, zone: str, response: Vector, reach: int = 1) -> Answer | None:
         """As `answer`, but votes far from the commonest value only lower the confidence."""
         if not self._genes(zone).span:
             return self.answer(zone, response)
-        near = response * (abs(np.arange(len(response)) - response.argmax()) <= 2)
+        near = response * (abs(np.arange(len(response)) - response.argmax()) <= reach)
         answer = self.answer(zone, near)
         return answer and answer._replace(confidence=float(near.sum() / response.sum()))
 

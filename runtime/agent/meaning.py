@@ -79,7 +79,9 @@ class Meaning:
             return Thought()
         answers: dict[str, Answer] = {}
         for zone in learner.brain.network.genome.y[area].writes:
-            if (it := learner.codec.commonest(zone, out.response[zone])) and it.confidence >= SURE:
+            if (
+                it := learner.codec.commonest(zone, out.response[zone], 2)
+            ) and it.confidence >= SURE:
                 answers[zone] = it
         return Thought(answers=answers, because=cue.because + memories(out, [area])[:1])
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ...config import Skill
-from ...config.skills import REACTIONS
+from ...config.skills import REACTIONS, WINDOW_OF
 from ...effectors.actions import Values
 from ...effectors.drive import CAR, Drive
 from ...sensors.encoders.places import PLACES, where
@@ -32,14 +32,16 @@ class Reactions:
     def dodge(self, x: Ports, place: int, kind: str) -> Thought:
         thought, toward = self._ask(x, place, kind, REACTIONS), self._toward(x, place)
         answers, alarm = thought.answers, thought.answers.get("alarm")
-        for side in answers.keys() & SIDES:
-            answers[side] = answers[side]._replace(value=toward + float(answers[side].value))
-            if alarm and float(alarm.value) < ALARMED:
-                del answers[side]
+        known = {side: answers.pop(side) for side in SIDES if side in answers}
+        if known and not (alarm and float(alarm.value) < ALARMED):
+            for side, sign in zip(SIDES, (-1, 1), strict=True):
+                berth = known.get(side) or next(iter(known.values()))
+                answers[side] = berth._replace(value=toward + sign * abs(float(berth.value)))
         return thought
 
     def approach(self, x: Ports, place: int, kind: str) -> Thought:
-        return self._ask(x, place, kind, CAR)
+        """Votes to go on and votes to stop make no throttle between them: the commoner wins."""
+        return self._ask(x, place, kind, CAR, commonest={"throttle"})
 
     def learn(self, x: Ports, place: int, kind: str, lesson: Values) -> None:
         areas = self._learner.writers(lesson, self._areas)
@@ -49,7 +51,7 @@ class Reactions:
     def departure(self, x: Ports, place: int, own: Drive, teachers: Drive) -> dict[str, float]:
         """What a teacher's driving shows of a thing, beside its `own` way of following the path.
 
-        One who steers away from it shows the berth to give it, and that holds on both sides.
+        One who steers away from it shows how to pass it on that side. A mirror shows the other.
         """
         brake = 1 - teachers.throttle / own.throttle if own.throttle > 0.1 else 0.0
         toward = self._toward(x, place)
@@ -57,22 +59,34 @@ class Reactions:
         dodging = abs(swerve) > SLIGHT and berth * swerve > 0
         lesson = {"alarm": float(dodging), "brake": min(max(brake, 0.0), 1.0)}
         if dodging:
-            lesson |= {"pass_left": toward - abs(berth), "pass_right": toward + abs(berth)}
+            lesson["pass_right" if berth > 0 else "pass_left"] = teachers.steering
         return lesson
 
     def _toward(self, x: Ports, place: int) -> float:
         return TOWARD * (float(x[f"{self._name}_gaze"][place]) - 0.5)
 
-    def _ask(self, x: Ports, place: int, kind: str, zones: Collection[str]) -> Thought:
+    def _ask(
+        self,
+        x: Ports,
+        place: int,
+        kind: str,
+        zones: Collection[str],
+        commonest: Collection[str] = (),
+    ) -> Thought:
         learner, areas = self._learner, self._learner.writers(zones, self._areas)
         out = learner.step(self._focused(x, place, kind), {}, areas)
-        answers = {z: it for z in zones if (it := learner.codec.answer(z, out.response[z]))}
+        answers = {}
+        for zone in zones:
+            decode = learner.codec.commonest if zone in commonest else learner.codec.answer
+            if answer := decode(zone, out.response[zone]):
+                answers[zone] = answer
         return Thought(answers=answers, because=memories(out, areas))
 
     def _focused(self, x: Ports, place: int, kind: str) -> Ports:
         name = self._name
         self._learner.impose({"type": kind})
-        return {port: x[port] for port in self._ports & x.keys()} | {
-            f"{name}_focus": x[f"{name}_shapes"].reshape(PLACES, -1)[place],
-            f"{name}_where": where(x[f"{name}_gaze"][place], place),
-        }
+        focused = {f"{name}_where": where(x[f"{name}_gaze"][place], place)}
+        for window, windows in WINDOW_OF.items():
+            if f"{name}_{window}" in self._ports:
+                focused[f"{name}_{window}"] = x[f"{name}_{windows}"].reshape(PLACES, -1)[place]
+        return {port: x[port] for port in self._ports & x.keys()} | focused

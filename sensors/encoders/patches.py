@@ -13,6 +13,7 @@ from ..senses import Image
 from .places import COLUMNS, PLACES, ROWS
 
 PATCHES = 2  # across a place
+ALIKE = 12  # the patches most like one, by which its rarity is judged
 THUMBNAIL, FAINT = 8, 1e-5  # pixels across two places, and what a level of them counts for
 
 
@@ -58,7 +59,14 @@ def _network(sha256: str) -> Dinov2:
 
 @lru_cache(maxsize=1)
 def _places(network: Dinov2, pixels: bytes, shape: tuple[int, ...]) -> Floats:
-    """One picture often takes several touches or questions in a row."""
+    """A patch counts by how rare it is in the picture, so a small thing outweighs its background.
+
+    It is cached because one picture often takes several touches or questions in a row.
+    """
     tokens = network(np.frombuffer(pixels, np.uint8).reshape(shape))[1:]
-    places: Floats = tokens.reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1).mean(axis=(1, 3))
-    return places.reshape(PLACES, -1)
+    units = tokens / np.linalg.norm(tokens, axis=1, keepdims=True)
+    likeness = np.sort(units @ units.T, axis=1)[:, -ALIKE - 1 : -1].mean(axis=1, keepdims=True)
+    weighted: Floats = units * np.maximum(1 - likeness, 1e-3) ** 3
+    return (
+        weighted.reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1).sum(axis=(1, 3)).reshape(PLACES, -1)
+    )

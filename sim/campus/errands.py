@@ -12,7 +12,7 @@ from .robot import Pose, Robot
 from .teachers import pursued
 
 BEARINGS_RAD, RANGE_M = (-0.6, 0.0, 0.6), (4.5, 6.5)
-STOP_M, THERE_M = 2.0, 3.0  # from its middle: where a teacher stops, and what counts as there
+STOP_M, THERE_M = 2.25, 3.0  # from its middle: where a teacher stops, and what counts as there
 THROTTLE = 0.5
 
 

@@ -14,7 +14,7 @@ from .world import Thing
 
 RANGE_M = 7.0  # things are taught out to here...
 FAINT_M = 10.0  # ...and beyond here they count as nothing
-CLEAR = 1.2  # a place is empty if it is this many places from every thing
+CLEAR = 1.2  # a place is empty if it is this many places from every thing, or more from a near one
 AT_LANDMARKS, AT_NOTHING = 0.4, 0.15  # the share of its free moments in which it touches each
 
 
@@ -52,9 +52,15 @@ def sightings(robot: Robot) -> list[Sighting]:
     return sorted(seen, key=lambda sighting: sighting.distance_m)
 
 
+def is_empty(place: int, seen: list[Sighting]) -> bool:
+    return all(
+        apart(place, it.across, it.down) > max(CLEAR, 0.5 + 2.7 / it.distance_m) for it in seen
+    )
+
+
 def idle_touch(seen: list[Sighting], attended: int | None, random: np.random.Generator) -> Values:
     """With nothing in the way, it corrects a box round an empty place, or names a landmark."""
-    empty = [p for p in range(PLACES) if all(apart(p, it.across, it.down) > CLEAR for it in seen)]
+    empty = [place for place in range(PLACES) if is_empty(place, seen)]
     landmarks = [it for it in seen if it.kind in LANDMARKS and it.distance_m < RANGE_M]
     if attended in empty:
         return {"place": attended, "type": NOTHING}

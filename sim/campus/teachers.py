@@ -7,7 +7,7 @@ import numpy as np
 
 from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import STOP, Drive
-from ...effectors.guidance import Guidance
+from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.maps.follower import Follower
 from ...sensors.maps.route import Direction, Points
 from ...sensors.senses import Senses
@@ -17,15 +17,19 @@ from .pointer import Sighting, idle_touch, sightings
 from .robot import TICK_S, TIGHTEST_TURN_M, Pose
 
 LOOK_AHEAD_M = 2.8
-HASTE = 0.7  # it looks this much less far for each metre that it is off the line
+WIDE_M, HASTE = (
+    0.6,
+    1.5,
+)  # for each metre further off the line than that, it looks this much less far
 CRUISE, CORNERING = 0.8, 0.6  # throttle when straight, and at full steering
 DEMONSTRATED_SHARE = 0.3  # of a newborn's course
 TAKE_OVER_M, BEND_RAD = 0.4, 0.35  # it takes over this far off the route's line, or at such a bend
 HOLD_S = 2.0  # and keeps the wheel this much longer than it must
 HEED_M = 5.0  # where it begins to mind an obstacle
-BERTH_M, EAGERNESS = 1.0, 2.0  # from a barrel's middle, and the steering for each radian
-LATEST_M = 2.3  # nearer than this, it could not get round a barrel
-SWERVE_EVERY_S, SWERVE_S = 3.0, 0.7
+BERTH_M, EAGERNESS = 1.08, 2.0  # from a barrel's middle, and the steering for each radian
+LATEST_M = {"barrel": 2.3, "person": 1.2}  # any nearer, and it could not avoid one
+TURNING, LATE_TURNS = 0.3, 0.6  # the steering at which a turn begins, and the share begun late
+SWERVE_EVERY_S, SWERVE_S = 3.5, 0.7
 
 
 class Navigator:
@@ -65,7 +69,7 @@ class Instructor:
         self._random = np.random.default_rng([seed, 4])
         self.attended: int | None = None  # the place that the console would show boxed
         self._steering = 0.0
-        self._late_m = HEED_M  # it leaves some barrels until late, with learning off
+        self._lateness, self._turning = 0.0, False  # with learning off, it leaves some things late
         self._swerve, self._swerve_s, self._holding_s = 0.0, 0.0, 0.0
 
     def guide(self, senses: Senses) -> Guidance:
@@ -76,14 +80,17 @@ class Instructor:
         right = STOP if direction == Direction.ARRIVED else self.drive(obstacle)
         self._steering = right.steering
         touch = obstacle.touch if obstacle else idle_touch(seen, self.attended, self._random)
-        if touch.get("type") in LANDMARKS and abs(right.steering) > 0.2:
-            touch = {}  # or it would take the turn to be because of the landmark
+        harmless = touch.get("type") != NOTHING and right == self.drive()
+        if harmless and abs(right.steering) > 0.2 and touch.get("type") != "barrel":
+            touch = {}  # or it would take the turn to be because of the thing
         told = replace(told, teach=touch, mirrored=True)
-        if obstacle and obstacle.kind == "barrel" and obstacle.distance_m > self._late_m:
+        if obstacle and obstacle.distance_m > np.interp(
+            self._lateness, (0, 1), (HEED_M, LATEST_M[obstacle.kind])
+        ):
             self._steering = 0.0
             return replace(told, drive=self.drive())
         if not obstacle:
-            self._late_m = self._random.uniform(LATEST_M, 2 * HEED_M - LATEST_M)
+            self._lateness = self._random.uniform(-1.5, 1)
         if swerve := self._swerving(right, obstacle):
             return replace(told, drive=swerve)
         if self._is_needed(senses, direction, obstacle):
@@ -96,7 +103,7 @@ class Instructor:
         if obstacle is None:
             return path
         if obstacle.kind == "person":
-            near = np.interp(obstacle.ahead_m, (3, 5), (1, 0))
+            near = np.interp(obstacle.ahead_m, (2.4, 4.2), (1, 0))
             across = np.interp(abs(obstacle.left_m), (1.6, 2.2), (1, 0))
             return Drive(path.steering, float(path.throttle * (1 - near * across)))
         bearing_rad = math.atan2(obstacle.left_m, obstacle.ahead_m)
@@ -107,7 +114,9 @@ class Instructor:
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""
         attempt, (position, heading_rad) = self._course.attempt, self._course.robot.pose
-        ahead_m = attempt.progress_m + LOOK_AHEAD_M - HASTE * attempt.offset_m
+        ahead_m = (
+            attempt.progress_m + LOOK_AHEAD_M - HASTE * np.clip(attempt.offset_m - WIDE_M, 0, 0.7)
+        )
         if ahead_m <= attempt.route.length_m:
             aim = attempt.route.point(ahead_m)
         else:  # the GPS has yet to say "arrived": carry on along the path
@@ -119,6 +128,16 @@ class Instructor:
         self._swerve_s -= TICK_S
         if self._holding_s > 0 and self._random.random() < TICK_S / SWERVE_EVERY_S:
             self._swerve, self._swerve_s = self._random.uniform(-0.9, 0.9), SWERVE_S
+        turning = abs(right.steering) > (0.1 if self._turning else TURNING)
+        if (
+            turning
+            and not self._turning
+            and self._swerve_s < -1
+            and not obstacle
+            and self._random.random() < LATE_TURNS
+        ):
+            self._swerve, self._swerve_s = -2 * right.steering, self._random.uniform(0.3, 1.0)
+        self._turning = turning
         close = obstacle and obstacle.distance_m < 2.8
         if self._swerve_s <= 0 or close or right == STOP or self._course.attempt.offset_m > 0.9:
             return None

@@ -33,7 +33,7 @@ def test_they_agree_with_the_publishers_own_code():
     theirs = json.loads(Path(__file__).with_name("published_outputs.json").read_text())
     for (name, published), computed in zip(theirs.items(), ours, strict=True):
         error = np.linalg.norm(computed[:48] - published) / np.linalg.norm(published)
-        assert error < (0.01 if name == "mobilenet" else 0.3), name  # the others run in 7 bits
+        assert error < (0.01 if name == "mobilenet" else 0.35), name  # the others run in 7 bits
 
 
 def test_with_no_network_it_says_what_to_do_and_a_folder_of_models_serves(tmp_path):

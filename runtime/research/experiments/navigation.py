@@ -23,7 +23,8 @@ from .attention import Examiner
 from .findings import Estimate, Findings, Row, panels, rate, share
 from .lab import Lab, Result
 
-UNSEEN, ROUTES = 5, 5  # campuses for each seed, and routes on each in each light
+UNSEEN, ROUTES = 5, 3  # campuses for each seed, and routes on each in each light
+FIRST_SCHOOL = 21  # no campus from here to 200 was used to choose the preset
 
 
 class Inattentive(Navigator):
@@ -62,10 +63,11 @@ def drive(path: Path, condition: str, campus: int, light: str, routes: int) -> R
 
 def run(lab: Lab) -> Findings:
     unseen, routes = (1, 1) if lab.quick else (UNSEEN, ROUTES)
-    schools = [1 + (UNSEEN + 1) * seed for seed in lab.seed_range(1)]
+    schools = [FIRST_SCHOOL + (UNSEEN + 1) * seed for seed in lab.seed_range(3)]
     brains = {school: lab.path("campus.brain", school, routes, lab.config) for school in schools}
     lessons = lab.live(
-        teach, [(path, school, 2 * routes, lab.config) for school, path in brains.items()]
+        teach,
+        [(path, school, 2 if lab.quick else 10, lab.config) for school, path in brains.items()],
     )
     cases = []
     for school, path in brains.items():
@@ -78,7 +80,7 @@ def run(lab: Lab) -> Findings:
         cases += [
             (path, control, other, "noon", routes)
             for control in ("blind", "attention off")
-            for other in others[:2]
+            for other in others[:1]
         ]
     drives = lab.live(drive, cases)
 
@@ -101,6 +103,11 @@ def run(lab: Lab) -> Findings:
         for measure, ours in _scores(group).items():
             control = (blind[measure], "blind") if name.startswith("disjoint") else ()
             rows.append(Row(f"{name}: {measure}", ours, None, *control))
+    for school in schools:
+        its = [d for d in those("disjoint paths") if school < d["campus"] <= school + unseen]
+        rows.append(
+            Row(f"taught on campus {school}: finished unaided", _scores(its)["finished unaided"])
+        )
     rows += _attention(sum((Counter(d["marks"]) for d in those("disjoint paths")), Counter[str]()))
 
     figure, axes = panels(3, 2, height=4.8)

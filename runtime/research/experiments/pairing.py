@@ -38,7 +38,9 @@ def newborn(campus: str = "campus", words: str = "words") -> Iterator[OpenBrain]
     """With these presets."""
     with TemporaryDirectory() as folder:
         config = Path(folder, "presets.toml")
-        config.write_text(f'campus.base = "{campus}"\nwords.base = "{words}"')
+        config.write_text(
+            f'campus.base = "{campus}"\nwords.base = "{words}"\nthings.base = "things"'
+        )
         with OpenBrain(Path(folder, "new.brain"), config) as brain:
             yield brain
 

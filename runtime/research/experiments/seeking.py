@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 
+from ....config.meaning import HELD_S
 from ....effectors.drive import STOP, Drive
-from ....sensors.senses import SOUND_HZ, Sound
+from ....effectors.guidance import NOTHING
+from ....sensors.senses import SOUND_HZ, Image, Sound
 from ....sim.campus.campus import LANDMARKS
 from ....sim.campus.errands import Errand
 from ....sim.campus.layout import generate
 from ....sim.campus.light import LIGHTS
-from ....sim.campus.pointer import idle_touch, sightings
+from ....sim.campus.pointer import Sighting, is_empty, sightings
 from ....sim.campus.robot import Robot
 from ....sim.campus.world import World
 from ...api import OpenBrain
@@ -26,7 +29,7 @@ SWERVE = 0.25  # the share of a lesson's ticks in which the robot is let stray, 
 
 
 def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Path) -> Result:
-    """It is taught on one campus at noon, and tried on four others, each in a light of its own."""
+    """It is taught on one campus in four lights, and tried on four others, each in one light."""
     random = np.random.default_rng([seed, 13])
     taught, others = (takes(folder, part, random) for part in ("teach", "test"))
     words = dict(zip(LANDMARKS, random.permutation(list(taught)).tolist(), strict=False))
@@ -45,7 +48,9 @@ def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Pat
 
     with newborn("campus-eye") if folder else newborn(words="words-raw") as brain:
         teach_words(brain, taught, random)
-        for robot, errand, goal in _errands([(400 + 5 * seed, "noon")], lessons, random):
+        for robot, errand, goal in _errands(
+            [(400 + 5 * seed, it) for it in LIGHTS], lessons, random
+        ):
             _teach(brain, robot, errand, said([*taught[words[goal]]]), random)
         whole = tried(strip := Strip())
         strip.save(film)
@@ -54,12 +59,12 @@ def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Pat
 
 
 def _errands(
-    places: list[tuple[int, str]], count: int, random: np.random.Generator
+    places: list[tuple[int, str]], total: int, random: np.random.Generator
 ) -> Iterator[tuple[Robot, Errand, str]]:
-    for number, (campus, light) in enumerate(places[:count]):
+    for number, (campus, light) in enumerate(places[:total]):
         with closing(World(generate(campus), LIGHTS[light])) as world:
             robot = Robot(world, tick_s=TICK_S)
-            for turn in range(number, count, len(places)):
+            for turn in range(number, total, len(places)):
                 goal = LANDMARKS[(turn // len(places) + number) % len(LANDMARKS)]
                 rest = random.permutation([it for it in LANDMARKS if it != goal]).tolist()
                 yield robot, Errand(robot, [goal, *rest[:2]], goal, random), goal
@@ -68,21 +73,34 @@ def _errands(
 def _teach(
     brain: OpenBrain, robot: Robot, errand: Errand, name: Sound, random: np.random.Generator
 ) -> None:
-    """Touch each thing and a few empty places. Say the name while pointing. Then drive there."""
+    """Name the things in view. Say the goal's word while pointing at it. Drive there, and stop.
+
+    The teacher pauses now and then to name things again, and at the end lets it creep on.
+    """
     brain.reset()
-    view, seen = robot.sense().camera, sightings(robot)
-    empty = [idle_touch(seen, int(place), random) for place in random.integers(8, 32, 4)]
-    for touch in filter(None, [*empty, *(it.touch for it in seen)]):
-        brain.teach(touch, camera=view)
+    _name_things(brain, view := robot.sense().camera, sightings(robot))
     brain.teach(errand.touch, camera=view, sound=name)
     resting = 0
-    while resting < AT_REST_TICKS and (touch := errand.touch) and not robot.touching:
-        drive = errand.drive
-        brain.teach({**touch, **drive._asdict()}, camera=robot.sense().camera, sound=_pause(random))
+    for tick in count(1):
+        if resting > AT_REST_TICKS or robot.touching or not (touch := errand.touch):
+            break
+        drive, view = errand.drive, robot.sense().camera
+        brain.teach({**touch, **drive._asdict()}, camera=view, sound=_pause(random))
+        if tick * TICK_S > HELD_S["word"] and not tick % 3:
+            _name_things(brain, view, sightings(robot))
         resting += not drive.throttle
-        if drive.throttle and random.random() < SWERVE:
-            drive = drive._replace(steering=random.uniform(-1, 1))
-        robot.act(drive if drive.throttle or resting > 2 else drive._replace(throttle=0.4))
+        slip = random.uniform(-1, 1) if random.random() < SWERVE else drive.steering
+        robot.act(Drive(slip, drive.throttle or 0.5))
+
+
+def _name_things(brain: OpenBrain, view: Image | None, seen: list[Sighting]) -> None:
+    """Touch each. Then ask for each type, and touch as "nothing" any empty place that it boxes."""
+    for thing in seen:
+        brain.teach(thing.touch, camera=view)
+    for kind in 2 * LANDMARKS:
+        place = brain.predict(camera=view, impose={"type": kind}).get("place")
+        if place is not None and is_empty(int(place), seen):
+            brain.teach({"place": place, "type": NOTHING}, camera=view)
 
 
 def _try(
