@@ -90,12 +90,14 @@ def picture(
                 return None
             if (times := max(image.size) // longest_side) > 2:  # a JPEG is quicker to decode small
                 image.draft("RGB", (image.width // times or 1, image.height // times or 1))
-            return shrunk(_rgb(PIL.ImageOps.exif_transpose(image)), longest_side)
+            return shrunk(as_shown(image), longest_side)
     except (OSError, SyntaxError, ValueError, PIL.Image.DecompressionBombError):
         return None
 
 
-def _rgb(image: PIL.Image.Image) -> Image:
+def as_shown(image: PIL.Image.Image) -> Image:
+    """Upright, on white, and in RGB whatever its palette."""
+    image = PIL.ImageOps.exif_transpose(image)
     if image.mode.startswith("I;16"):
         image = PIL.Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:

@@ -15,6 +15,7 @@ from toddle.sensors.files import archives, clips, video
 from toddle.sensors.senses import SOUND_HZ, SourceError
 
 WORD = say("left")
+LATIN_1_TAG = b"LIST\x10\0\0\0INFOINAM\4\0\0\0\xe9t\xe9\0"
 
 
 @pytest.mark.parametrize(
@@ -35,10 +36,11 @@ def test_sound_is_known_by_its_contents_and_not_by_its_name(tmp_path, name, cont
     "harm",
     [
         pytest.param(lambda wav: wav[:4] + bytes(4) + wav[8:40] + bytes(4) + wav[44:], id="piped"),
+        pytest.param(lambda wav: wav[:36] + LATIN_1_TAG + wav[36:], id="tagged in Latin-1"),
         pytest.param(lambda wav: wav[: 44 + 8_192 + 1], id="cut in a sample"),
     ],
 )
-def test_a_wav_whose_recorder_never_finished_it_is_read(tmp_path, harm):
+def test_a_wav_is_read_as_its_recorder_left_it(tmp_path, harm):
     soundfile.write(path := tmp_path / "a.wav", WORD, SOUND_HZ)
     path.write_bytes(harm(path.read_bytes()))
     assert clips.read(path)[:4_096] == pytest.approx(WORD[:4_096], abs=1e-4)
