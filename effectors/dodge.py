@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from .drive import Drive
 
+CLOSE = 1.6  # a thing is close if it rules out this wide a range of steering
+
 
 class Dodge(NamedTuple):
     """What a thing calls for. Steering between the first two would hit it."""
@@ -26,14 +28,22 @@ def dodged(path: Drive, dodge: Dodge, last_steering: float) -> Drive:
 
 
 class Dodger:
-    """`dodged` from tick to tick. A dodge and a brake outlast a missed frame or two."""
+    """`dodged` from tick to tick. A dodge and a brake outlast a missed frame or two.
+
+    A thing that was close is still alongside when it leaves the picture, so for a little longer
+    the robot does not turn toward it.
+    """
 
     def __init__(self) -> None:
         self._dodge, self._missed, self._steering = Dodge(), 0, 0.0
 
     def __call__(self, path: Drive, dodge: Dodge) -> Drive:
         self._missed = 0 if dodge.pass_left < dodge.pass_right else self._missed + 1
-        sides = self._dodge if 0 < self._missed <= 2 else dodge
+        sides, (left, right, _) = dodge, self._dodge
+        if 0 < self._missed <= 2:
+            sides = self._dodge
+        elif 2 < self._missed <= 5 and right - left > CLOSE:
+            sides = Dodge(max(left, 0), right) if left + right > 0 else Dodge(left, min(right, 0))
         self._dodge = sides._replace(brake=max(dodge.brake, self._dodge.brake - 0.2))
         drive = dodged(path, self._dodge, self._steering)
         self._steering = drive.steering

@@ -67,6 +67,5 @@ def _places(network: Dinov2, pixels: bytes, shape: tuple[int, ...]) -> Floats:
     units = tokens / np.linalg.norm(tokens, axis=1, keepdims=True)
     likeness = np.sort(units @ units.T, axis=1)[:, -ALIKE - 1 : -1].mean(axis=1, keepdims=True)
     weighted: Floats = units * np.maximum(1 - likeness, 1e-3) ** 3
-    return (
-        weighted.reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1).sum(axis=(1, 3)).reshape(PLACES, -1)
-    )
+    places: Floats = weighted.reshape(ROWS, PATCHES, COLUMNS, PATCHES, -1).sum(axis=(1, 3))
+    return places.reshape(PLACES, -1)
