@@ -108,8 +108,8 @@ class LiveWalk(RealClock):
         edit = command.model_dump(exclude={"who"}, exclude_none=True)
         edit["do"] = "forget" if command.do == "undo" else command.do
         done, self._edit = self.agent.brain.edit(**edit, trial=True), edit
-        if edit["do"] == "forget":
-            self.tutor.drop()
+        if edit["do"] == "forget" and not command.name:
+            self.tutor.forgetting(command.lesson)
         return done
 
     def _note_faults(self) -> None:

@@ -20,7 +20,6 @@ from ...sensors.files.video import decoded
 from ...sensors.maps.gazetteer import Named
 from ...sensors.maps.geo import Frame, Place
 from ...sensors.maps.planning import MapPlanner
-from ...sensors.maps.tracks import VAGUE_M
 from ..console.notices import Notices
 from ..console.server import as_json, limited_body
 from ..live.operator import IDLE_S
@@ -30,6 +29,7 @@ from .sketch import Sketch
 from .teaching import Wish
 
 MAX_BYTES = 2_000_000
+VAGUE_M = 35.0  # a fix that claims no better than this came from Wi-Fi or a mast
 STALLED_S = 3.0
 FOUND = 8  # places, at most
 
@@ -57,6 +57,7 @@ class Report(Message):
     heading: Heading | None = None  # being taught
     pointing: Touch | None = None
     walking: bool = False  # teaching by walking
+    press: int = 0
 
 
 class Spot(Message):
@@ -172,7 +173,7 @@ class Phone:
         report, live, now = Report.model_validate_json(body), self._live, time.monotonic()
         if report.who != self._who and now - live.heard.came < IDLE_S:
             raise ValueError("another phone is walking. Close its page, or wait for it")
-        wish = Wish(report.heading, walking=report.walking)
+        wish = Wish(report.heading, walking=report.walking, press=report.press)
         if report.pointing:
             wish = wish._replace(place=report.pointing.place, name=report.pointing.type)
         self._who = report.who

@@ -35,12 +35,13 @@ class Wish(NamedTuple):
     place: int | None = None
     name: str = ""  # of what is at that place
     walking: bool = False
+    press: int = 0  # which press or touch this is. One is one lesson, however the link stutters
 
 
 class Answered(NamedTuple):
     text: str = ""
     learned: bool = True
-    attempt: int = 0  # so that the same answer twice is still news
+    press: int = 0  # so that the same answer twice is still news
 
 
 class Rehearsal:
@@ -99,9 +100,9 @@ class Tutor:
     ) -> Guidance:
         """`told` is the route's guidance, and `trouble` is why it has no direction."""
         before, self._wish = self._wish, wish
-        if wish._replace(place=None) != before._replace(place=None):
-            self._pictures, self.answer = 0, self.answer._replace(attempt=self.answer.attempt + 1)
-            self._source = self._source if before.walking else ""
+        if (wish.heading or wish.name) and wish.press != self.answer.press:
+            self._pictures, self._source = 0, ""
+            self.answer = self.answer._replace(press=wish.press)
         if wish.walking or before.walking:
             self._walk(senses, now_s, began=not before.walking, over=not wish.walking)
             return told
@@ -128,9 +129,10 @@ class Tutor:
         picture, label = self.rehearsal.lessons.popleft()
         return Senses(picture), self._filed(label.guidance, WALKED)
 
-    def drop(self) -> None:
-        """Lessons were edited, so what has not been learned yet never will be."""
-        self.rehearsal, self._source = Rehearsal(), ""
+    def forgetting(self, lesson: int | None) -> None:
+        """If that is the walk that is being taught, the rest of it goes too. None is the latest."""
+        if self._source == WALKED and lesson in (None, self._agent.brain.lessons[-1].number):
+            self.rehearsal, self._source = Rehearsal(), ""
 
     def _walk(self, senses: Senses, now_s: float, *, began: bool, over: bool) -> None:
         rehearsal = self.rehearsal

@@ -22,7 +22,6 @@ DAY_S = 86_400
 # With its checksum, since a line that is torn or garbled can still look like a place.
 SENTENCE = re.compile(rb"\$[A-Z]{2}(?:RMC|GGA|GLL|GNS),[ -#%-)+-~]{0,120}\*[0-9A-Fa-f]{2}")
 GUESSED = ("N", "E")  # the modes "no fix" and "dead reckoning"
-VAGUE_M = 35.0  # a fix that claims no better than this came from Wi-Fi or a mast
 SUFFIXES = (".gpx", ".nmea", ".gpx.gz", ".nmea.gz")
 FOREIGN = {
     "KML": re.compile(rb"<kml\b"),
@@ -62,7 +61,7 @@ def gpsd(lines: Iterable[bytes]) -> Iterator[Fix]:
         try:
             report = json.loads(line)
             at = datetime.fromisoformat(report["time"]).timestamp() if "time" in report else None
-            guessed = report.get("status") == 5 or report.get("eph", 0) > VAGUE_M
+            guessed = report.get("status") == 5  # dead reckoning
             good = report["mode"] >= 2 and not guessed and "lat" in report
             place = Place(float(report["lat"]), float(report["lon"])) if good else None
         except (ValueError, LookupError, TypeError):

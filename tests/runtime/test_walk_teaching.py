@@ -8,7 +8,9 @@ from itertools import islice
 import cv2
 import numpy as np
 import pytest
-from support.cli import invoke, refusal, toddle
+from support.cli import eventually, invoke, refusal, toddle
+from support.live import running
+from support.manual import commands, typed
 
 from toddle.effectors.navigation import Heading
 from toddle.runtime.brain import Brain
@@ -95,3 +97,19 @@ def test_half_of_a_real_walk_teaches_the_rest(shared, tmp_path):
     lines = invoke("navigate", brain, *files).stdout.splitlines()
     later = [json.loads(line)["heading"] for line in lines[len(lines) // 2 :]]
     assert later.count("straight") >= 0.9 * len(later)
+
+
+def test_the_tutorial_plans_guides_and_teaches(campus, town, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(town, "town.osm")
+    frames = [frame for _, frame in islice(video(campus[0] / "Walk.avi"), 6 * FPS)]
+    write_video(tmp_path / "walk.avi", frames, LENS.size)
+    (tmp_path / "walk.avi").rename("walk.mp4")
+    write_track(tmp_path / "walk.gpx", [(1.4 * second, 0) for second in range(7)])
+    route, navigate, teach, replay = commands("tutorials/walk.md")
+    assert "Mill Lane" in typed(route)
+    with running(*(it for it in navigate if it != "--lan")) as server:
+        assert eventually(lambda: server.state().get("instruction"))["text"] == "Choose a goal"
+        server.end()
+    typed(teach)
+    assert json.loads(typed(replay))["guidance"][0]["camera"] in ("left", "straight", "right")

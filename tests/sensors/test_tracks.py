@@ -101,8 +101,8 @@ def test_gpsd_is_asked_to_report_and_only_its_true_fixes_count():
                 eventually(lambda: line.send(report(mode=3)) and receiver.position.now())[0]
                 == -33.5
             )
-    guesses = report(mode=1), report(mode=2, status=5), report(mode=2, eph=90), b'{"class":"TPV"'
-    assert [fix.place for fix in tracks.gpsd(guesses)] == [None] * 3
+    guesses = report(mode=1), report(mode=2, status=5), b'{"class":"TPV"'
+    assert [fix.place for fix in tracks.gpsd(guesses)] == [None] * 2
 
 
 @pytest.mark.parametrize(("sent", "cause"), [(b"", "sends nothing"), (b"\xf8\x80x\n", "--baud")])

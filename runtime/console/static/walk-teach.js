@@ -6,7 +6,7 @@ import { sentence } from "./walk-goal.js";
 const [TAP_MS, HASTY_MS] = [500, 1500]; // a tap is over before a frame is sent, so it lasts this long
 
 /** What the walker is teaching at this moment, as each report carries it. */
-export const wish = { heading: null, pointing: null, walking: false };
+export const wish = { heading: null, pointing: null, walking: false, press: 0 };
 
 let [lessons, edition, attended, answered] = [[], null, null, null];
 let [pressedAt, editedAt, lifting] = [0, -Infinity, null];
@@ -22,7 +22,7 @@ function tell(text, learned = "") {
 function press(what) {
   clearTimeout(lifting);
   pressedAt = performance.now();
-  Object.assign(wish, { heading: null, pointing: null }, what);
+  Object.assign(wish, { heading: null, pointing: null, press: Date.now() }, what);
 }
 
 function release() {

@@ -54,7 +54,7 @@ function showInstruction(told) {
   const { kind, text, detail, cue, now } = told;
   $("#instruction").dataset.kind = kind;
   $("#arrow path").setAttribute("d", ARROWS[kind]);
-  write($("#text"), text);
+  write($("#text"), text.replace(/ m\b/, "\u00a0m"));
   write($("#detail"), detail);
   if (!cue || !isNew.instruction(cue)) return;
   buzz(kind === "lost" ? "stop" : kind);
@@ -87,7 +87,7 @@ function showCamera(guided) {
 function showProblems(told) {
   const problems = [troubles.camera, told.detail !== troubles.location && troubles.location, ...(state?.faults ?? [])].filter(Boolean);
   fill($("#problems"), problems, () => stamp("problem"), write);
-  const all = problems.join(" ");
+  const all = problems.filter((it) => it !== troubles.location).join(" "); // the instruction says that
   if (isNew.fault(all.replace(/\d+/g, ""))) speak(all);
 }
 
