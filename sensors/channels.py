@@ -5,8 +5,9 @@ from dataclasses import fields
 from typing import Any, Literal
 
 import numpy as np
+import PIL.Image
 
-from .files.video import shrunk
+from .files.video import as_shown, shrunk
 from .senses import Reading, Senses, SourceError, as_picture, as_sound
 
 WEBCAM = "webcam"  # where a body has this second picture, things are named from it
@@ -36,6 +37,7 @@ def sensed(readings: Mapping[str, object], declared: Channels) -> Senses:
 
 def _checked(name: str, value: object, channel: Channel) -> Reading:
     if channel == "picture":
+        value = as_shown(value) if isinstance(value, PIL.Image.Image) else value
         return shrunk(as_picture(name, value, copy=False)).copy()
     if channel == "sound":
         return as_sound(value)

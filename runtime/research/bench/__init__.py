@@ -5,6 +5,7 @@ PARTS = (
     "words",
     "digits",
     "streets",
+    "walks",
     "lessons",
     "step",
     "learners",
@@ -15,4 +16,7 @@ PARTS = (
     "memory",
     "campus",
 )
-NEED_DATA, NEED_TUBS = ("things", "words", "digits", "streets", "lessons", "live"), ("learners",)
+NEED_DATA, NEED_TUBS = (
+    ("things", "words", "digits", "streets", "walks", "lessons", "live"),
+    ("learners",),
+)
