@@ -41,7 +41,7 @@ def declared_table(
         else:
             raise ConfigError(f'sense {channel!r} is "picture" or a vector\'s size, not {kind!r}')
 
-    area = tub["y"]["tub"] | {"reads": reads, "writes": list(declared), "reach": 5}
+    area = tub["y"]["tub"] | {"reads": reads, "writes": list(declared)}
     table = {
         "channels": dict(senses),
         "actions": {action: asdict(it) for action, it in declared.items()},

@@ -256,3 +256,33 @@ def test_the_browser_is_started_with_no_token_on_its_command_line(tmp_path, monk
         assert (opened, page.parent.stat().st_mode & 0o077) == ([page.as_uri()], 0)
         assert "?token=" in page.read_text()
     eventually(lambda: not page.exists())
+
+
+def test_a_laptop_drives_the_campus_with_both_views_and_names_a_place(tmp_path, duck_video, visit):
+    devices = "--camera", "sim", "--webcam", duck_video, "--mic", "none", "--config", "things-raw"
+    with running("live", tmp_path / "a.brain", *devices) as live:
+        page = visit(live, viewport={"width": 1280, "height": 800})
+        add(page, "duck")
+        choice(page, "duck").click()
+        expect(page.locator("#gesture")).to_have_text("duck")
+        eventually(lambda: not taught(live))
+        for view in ("#camera", "#webcam"):
+            expect(page.locator(view)).to_be_in_viewport(ratio=1)
+
+        page.get_by_label("Steer right").hover()
+        page.mouse.down()
+        expect(page.locator("#halt")).to_contain_text("what “duck” comes to mean")
+        eventually(lambda: "campus_by_thing" in str(live.state()["why"]))
+        page.mouse.up()
+        expect(page.locator("#halt")).to_contain_text("It does what “duck” has come to mean")
+        expect(page.locator("#why")).to_contain_text("duck")
+
+        page.get_by_label("A new kind of thing").fill("tree")
+        page.keyboard.press("Enter")
+        choice(page, "tree").click()
+        expect(page.locator("#refusal")).to_contain_text("Click the thing in the picture first")
+        page.locator("#camera").click()
+        eventually(lambda: live.state()["zones"]["place"]["imposed"] is not None)
+        expect(page.locator("#mark")).to_have_class("held")
+        choice(page, "tree").click()
+        expect(page.locator("#mark")).to_contain_text("tree")

@@ -95,6 +95,7 @@ function showWhy({ why, skills }) {
       const { thing, word, type, stage, ...actions } = memory.says;
       const [action, value] = Object.entries(actions)[0] ?? [];
       $("img", figure).src = memory.picture;
+      figure.classList.toggle("meaning", /_by_(word|thing)$/.test(memory.area));
       write($("b", figure), thing ?? word ?? type ?? (action ? `${action} ${signed(value)}` : ""));
       write($(".neuron", figure), `${percent(memory.share)} of the vote`);
       write($(".lesson", figure), `from lesson ${memory.lesson}`);

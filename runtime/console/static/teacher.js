@@ -49,7 +49,7 @@ export function show(zone, value, leastMs, beside = {}) {
 }
 
 export function letGo(value, { atOnce = false } = {}) {
-  if (shown?.value !== value) return;
+  if (!shown || shown.value !== value) return;
   if (atOnce) shown = null;
   else shown.held = false;
 }
