@@ -9,7 +9,7 @@ from numba.core import event
 NOTICE = "Compiling the network for this machine. That happens once, and takes about 15 s."
 
 
-class CompileProgress(event.Listener):  # type: ignore[misc]
+class CompileProgress(event.Listener):
     """A kernel that comes from Numba's cache raises no event, so later runs say nothing."""
 
     def __init__(self, say: Callable[[str], None]) -> None:

@@ -135,7 +135,7 @@ def decode(messages: dict[str, bytes], *, senses: bool) -> RecordedTick:
     }
     for topic in (it for it in messages if senses and it.startswith("/camera")):
         png = np.frombuffer(CompressedImage.FromString(messages[topic]).data, np.uint8)
-        rgb = cv2.imdecode(png, cv2.IMREAD_COLOR)[..., ::-1].copy()  # type: ignore[index]
+        rgb = np.asarray(cv2.imdecode(png, cv2.IMREAD_COLOR))[..., ::-1].copy()
         (body if topic == "/camera" else body["channels"])[
             topic.removeprefix("/camera")[1:] or "camera"
         ] = rgb

@@ -5,12 +5,14 @@ import zipfile
 
 import av
 import numpy as np
+import PIL.ExifTags
 import PIL.Image
 import pytest
 import soundfile
 from support.listening import say
 from support.pictures import shape
 
+from toddle.sensors.channels import sensed
 from toddle.sensors.files import archives, clips, video
 from toddle.sensors.senses import SOUND_HZ, SourceError
 
@@ -59,6 +61,15 @@ def test_a_picture_is_read_as_a_viewer_shows_it_or_not_at_all(tmp_path):
     plain, deep, floats = (video.picture(tmp_path / name) for name in forms)
     assert (plain == grey[..., None]).all() and (deep == plain).all()
     assert floats is None
+
+
+def test_a_pillow_image_is_sensed_upright_and_in_its_palettes_colours(tmp_path):
+    upright, exif = PIL.Image.fromarray(shape("bar")).quantize(), PIL.Image.Exif()
+    exif[PIL.ExifTags.Base.Orientation] = 6
+    upright.rotate(90, expand=True).save(tmp_path / "a.png", exif=exif)
+    with PIL.Image.open(tmp_path / "a.png") as image:
+        seen = sensed({"camera": image}, {"camera": "picture"}).camera
+    assert np.array_equal(seen, upright.convert("RGB"))
 
 
 @pytest.mark.parametrize("name", ["a.tar.gz", "a.tar.xz", "a.zip"])
