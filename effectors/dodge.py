@@ -5,6 +5,7 @@ from typing import NamedTuple
 from .drive import Drive
 
 CLOSE = 1.6  # a thing is close if it rules out this wide a range of steering
+CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
 
 
 class Dodge(NamedTuple):
@@ -28,23 +29,35 @@ def dodged(path: Drive, dodge: Dodge, last_steering: float) -> Drive:
 
 
 class Dodger:
-    """`dodged` from tick to tick. A dodge and a brake outlast a missed frame or two.
+    """`dodged` from tick to tick.
 
-    A thing that was close is still alongside when it leaves the picture, so for a little longer
-    the robot does not turn toward it.
+    - A dodge and a brake outlast a missed frame or two.
+    - A thing that was close is still alongside when it leaves the picture, so for a little longer
+      the robot does not turn toward it.
+    - Once it has waited for a thing that it can pass, it creeps by.
     """
 
     def __init__(self) -> None:
-        self._dodge, self._missed, self._steering = Dodge(), 0, 0.0
+        self._dodge, self._missed, self._waited, self._steering = Dodge(), 0, 0, 0.0
 
-    def __call__(self, path: Drive, dodge: Dodge) -> Drive:
-        self._missed = 0 if dodge.pass_left < dodge.pass_right else self._missed + 1
-        sides, (left, right, _) = dodge, self._dodge
+    def __call__(self, path: Drive, thing: Dodge, *, alarmed: bool) -> Drive:
+        """It steers round the `thing` only if it is `alarmed`, but brakes for it either way."""
+        alarmed &= thing.pass_left < thing.pass_right
+        self._missed = 0 if alarmed else self._missed + 1
+        (left, right, _), before = thing if alarmed else Dodge(), self._dodge
         if 0 < self._missed <= 2:
-            sides = self._dodge
-        elif 2 < self._missed <= 5 and right - left > CLOSE:
-            sides = Dodge(max(left, 0), right) if left + right > 0 else Dodge(left, min(right, 0))
-        self._dodge = sides._replace(brake=max(dodge.brake, self._dodge.brake - 0.2))
-        drive = dodged(path, self._dodge, self._steering)
-        self._steering = drive.steering
-        return drive
+            left, right, _ = before
+        elif 2 < self._missed <= 5 and before.pass_right - before.pass_left > CLOSE:
+            left, right, _ = before
+            left, right = (max(left, 0), right) if left + right > 0 else (left, min(right, 0))
+        self._dodge = Dodge(left, right, max(thing.brake, before.brake - 0.2))
+
+        self._steering = dodged(path, Dodge(left, right), self._steering).steering
+        brake = self._dodge.brake
+        self._waited = self._waited + 1 if brake > CREEP else 0
+        passable = thing.pass_left < thing.pass_right and not (
+            thing.pass_left < self._steering < thing.pass_right
+        )
+        if passable and self._waited > PATIENCE_TICKS:
+            brake = CREEP
+        return Drive(self._steering, path.throttle * (1 - brake))

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from ...config import Skill
 from ...config.skills import ATTENTION
 from ...dn_core import InputError
@@ -9,7 +11,7 @@ from ...effectors.actions import Value, Values
 from ...effectors.dodge import Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
-from ...sensors.encoders.places import COLUMNS, Scale, mirrored, neighbours
+from ...sensors.encoders.places import COLUMNS, PLACES, Scale, mirrored, neighbours
 from ...sensors.maps.route import Direction
 from .learner import Learner, Ports
 from .reactions import Reactions
@@ -19,6 +21,8 @@ from .tick import Thought
 FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the side of a turn
 HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
+ALARMED = 0.35  # the share of the votes at which a thing is in the way
+FADE, CONVINCED = 0.75, 0.95  # of the pulls that add up at a place, from tick to tick
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -36,6 +40,7 @@ class Attention:
 
     def reset(self) -> None:
         self._dodger = Dodger()
+        self._evidence = np.zeros(PLACES)
         self._things: list[Found] = []
         self._attended: Found | None = None
         self._sought: str | None = None
@@ -69,7 +74,7 @@ class Attention:
         )
 
     def steer(self, path: Drive, answers: Values) -> Drive:
-        return self._dodger(path, _dodge(answers))
+        return self._dodger(path, _dodge(answers), alarmed=_is_alarmed(answers))
 
     def claims(self, guidance: Guidance) -> bool:
         """Whether the teacher's driving is about one thing, and so says nothing of the path."""
@@ -117,12 +122,17 @@ class Attention:
         return found.pull * FAVOUR ** (same + 2 * (imposed.get("direction") == side))
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
+        """A faint thing must show for a few frames, or shadows would make it swerve."""
         most, urgent, reaction = 0.0, None, Thought()
+        before, self._evidence = self._evidence, self._evidence * FADE
         for it in self._things:
-            if self._reactions and it.kind.value != self._sought:
+            near = [place for place in range(PLACES) if neighbours(place, it.place)]
+            self._evidence[it.place] = it.pull + FADE * before[near].max()
+            real = self._evidence[it.place] >= CONVINCED
+            if real and self._reactions and it.kind.value != self._sought:
                 thought = self._reactions.dodge(x, it.place, str(it.kind.value))
-                dodge = _dodge({zone: answer.value for zone, answer in thought.answers.items()})
-                urgency = (dodge.pass_left < dodge.pass_right) + 2 * (dodge.brake - 0.1)
+                values = {zone: answer.value for zone, answer in thought.answers.items()}
+                urgency = _is_alarmed(values) + 2 * (_dodge(values).brake - 0.1)
                 if it.pull * urgency > most:
                     most, urgent, reaction = it.pull * urgency, it, thought
         return urgent, reaction
@@ -142,6 +152,10 @@ class Attention:
         self._lost = 0 if goal else self._lost + 1
         if self._lost > GLIMPSE_TICKS or not self._sought:
             self._approach = Thought()
+
+
+def _is_alarmed(values: Values) -> bool:
+    return "pass_left" in values and float(values.get("alarm", 1)) >= ALARMED
 
 
 def _dodge(values: Values) -> Dodge:

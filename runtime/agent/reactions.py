@@ -13,7 +13,6 @@ from .tick import Thought, memories
 TOWARD = 4.4  # the steering that heads for a point, for each picture's width from the middle
 SLIGHT = 0.15  # a teacher who leaves the path by less than this is not dodging
 SIDES = ("pass_left", "pass_right")
-ALARMED = 0.35  # the share of the votes at which a thing is in the way
 
 
 class Reactions:
@@ -31,9 +30,8 @@ class Reactions:
 
     def dodge(self, x: Ports, place: int, kind: str) -> Thought:
         thought, toward = self._ask(x, place, kind, REACTIONS), self._toward(x, place)
-        answers, alarm = thought.answers, thought.answers.get("alarm")
-        known = {side: answers.pop(side) for side in SIDES if side in answers}
-        if known and not (alarm and float(alarm.value) < ALARMED):
+        answers = thought.answers
+        if known := {side: answers[side] for side in SIDES if side in answers}:
             for side, sign in zip(SIDES, (-1, 1), strict=True):
                 berth = known.get(side) or next(iter(known.values()))
                 answers[side] = berth._replace(value=toward + sign * abs(float(berth.value)))

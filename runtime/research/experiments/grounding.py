@@ -39,6 +39,10 @@ def run(lab: Lab) -> Findings:
     }
     film = shutil.copy(films[0], lab.folder / "grounding.webp")
     rows = [_row(measure, lives) for measure, lives in groups.items()]
+    named = [it for life in groups["stops at the landmark named"] for it in life["named"]]
+    rows.append(
+        Row("a landmark's type, from the start of an errand", share(sum(named), len(named)))
+    )
 
     figure, (axes,) = panels(1)
     ran = [

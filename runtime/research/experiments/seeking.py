@@ -39,9 +39,13 @@ def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Pat
         pause = hush(SOUND_HZ // 2, random)
         return np.concatenate([pause, spoken[random.integers(len(spoken))], pause])
 
-    def tried(strip: Strip) -> list[bool]:
+    def tried(strip: Strip, named: list[bool]) -> list[bool]:
         outcomes = []
         for robot, errand, goal in _errands(places, trials, np.random.default_rng([seed, 14])):
+            view = robot.sense().camera
+            for it in sightings(robot):
+                answers = brain.predict(camera=view, impose={"place": it.place})
+                named.append(answers.get("type") == it.kind)
             strip.begin(f"It hears its word for: {goal}")
             outcomes.append(_try(brain, robot, errand, said([*others[words[goal]]]), random, strip))
         return outcomes
@@ -52,10 +56,10 @@ def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Pat
             [(400 + 5 * seed, it) for it in LIGHTS], lessons, random
         ):
             _teach(brain, robot, errand, said([*taught[words[goal]]]), random)
-        whole = tried(strip := Strip())
+        whole = tried(strip := Strip(), named := [])
         strip.save(film)
         cut(brain, "word")
-        return {"whole": whole, "cut": tried(Strip())}
+        return {"whole": whole, "cut": tried(Strip(), []), "named": named}
 
 
 def _errands(
