@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from .drive import Drive
 
-CLOSE = 1.6  # a thing is close if it rules out this wide a range of steering
 CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
 
 
@@ -32,8 +31,6 @@ class Dodger:
     """`dodged` from tick to tick.
 
     - A dodge and a brake outlast a missed frame or two.
-    - A thing that was close is still alongside when it leaves the picture, so for a little longer
-      the robot does not turn toward it.
     - Once it has waited for a thing that it can pass, it creeps by.
     """
 
@@ -47,9 +44,6 @@ class Dodger:
         (left, right, _), before = thing if alarmed else Dodge(), self._dodge
         if 0 < self._missed <= 2:
             left, right, _ = before
-        elif 2 < self._missed <= 5 and before.pass_right - before.pass_left > CLOSE:
-            left, right, _ = before
-            left, right = (max(left, 0), right) if left + right > 0 else (left, min(right, 0))
         self._dodge = Dodge(left, right, max(thing.brake, before.brake - 0.2))
 
         self._steering = dodged(path, Dodge(left, right), self._steering).steering

@@ -56,7 +56,7 @@ def by_name(folder: Path | None, seed: int, lessons: int, trials: int, film: Pat
             [(400 + 5 * seed, it) for it in LIGHTS], lessons, random
         ):
             _teach(brain, robot, errand, said([*taught[words[goal]]]), random)
-        whole = tried(strip := Strip(), named := [])
+        whole = tried(strip := Strip(), named := list[bool]())
         strip.save(film)
         cut(brain, "word")
         return {"whole": whole, "cut": tried(Strip(), []), "named": named}
