@@ -8,6 +8,7 @@ from ..effectors.drive import Drive
 from ..effectors.guidance import Guidance
 from ..sensors.senses import Senses
 from .agent import Agent, Tick
+from .agent.agent import BLAS
 
 
 class Body(Protocol):
@@ -35,6 +36,7 @@ def run(
     agent: Agent, body: Body, teacher: Teacher, clock: Clock, observers: Sequence[Observer] = ()
 ) -> None:
     """Tick until the body has no more to sense. However it ends, the motors are stopped."""
+    limit = BLAS.limit(limits=1)  # between ticks too, when a slow encoder may be at work
     try:
         while (senses := body.sense()) is not None:
             tick = agent.tick(senses, teacher.guide(senses))
@@ -45,6 +47,7 @@ def run(
     finally:
         command(body, at_rest(agent.actions))
         agent.finish()
+        limit.restore_original_limits()
 
 
 def command(body: Body, actions: Values) -> None:

@@ -92,9 +92,9 @@ def cut_back(lawns: Campus, outlines: list[Points]) -> Iterator[Building]:
 
     plan = np.zeros((round(2 * lawns.half_m * PIXELS_PER_M),) * 2, np.uint8)
     for outline in outlines:
-        cv2.fillPoly(plan, [pixels(outline)], 1)
+        cv2.fillPoly(plan, [pixels(outline)], [1])
     cleared = round((PATH_WIDTH_M + 2 * VERGE_M) * PIXELS_PER_M)
-    cv2.polylines(plan, list(pixels(lawns.segments)), False, 0, cleared)
+    cv2.polylines(plan, list(pixels(lawns.segments)), False, [0], cleared)
     for number, contour in enumerate(
         cv2.findContours(plan, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     ):

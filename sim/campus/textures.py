@@ -40,7 +40,7 @@ def ground(campus: Campus, light: Light) -> Image:
     wear = 1 + 0.045 * slabs + 0.05 * mottle(5.0) + 0.03 * mottle(0.2)
     paved = _blank(campus)
     width = round(PATH_WIDTH_M * PIXELS_PER_M) - 1  # OpenCV draws a thick line a pixel over
-    cv2.polylines(paved, list(_pixels(campus, campus.segments)), False, 255, width)
+    cv2.polylines(paved, list(_pixels(campus, campus.segments)), False, [255], width)
     colour = _blend(
         lawn, (stone * campus.ground.paving).astype(np.float32) * wear, _soften(paved, 0.05)
     )
@@ -72,12 +72,12 @@ def _shadows(campus: Campus, light: Light) -> Image:
     for outline, height_m in campus.buildings:
         for a, b in pairwise([*outline, outline[0]]):
             swept = [a, b, b + fall * height_m, a + fall * height_m]
-            cv2.fillConvexPoly(mask, _pixels(campus, swept), 255)
+            cv2.fillConvexPoly(mask, _pixels(campus, swept), [255])
     for foot, height_m, crown_m in campus.trees:
         base, top = _pixels(campus, [foot, foot + fall * height_m]).tolist()
-        cv2.line(mask, base, top, 255, round(2 * TRUNK_RADIUS_M * PIXELS_PER_M))
+        cv2.line(mask, base, top, [255], round(2 * TRUNK_RADIUS_M * PIXELS_PER_M))
         radii = round(crown_m * PIXELS_PER_M / sun[2]), round(crown_m * PIXELS_PER_M)
-        cv2.ellipse(mask, top, radii, -light.azimuth_deg, 0, 360, 255, cv2.FILLED)
+        cv2.ellipse(mask, top, radii, -light.azimuth_deg, 0, 360, [255], cv2.FILLED)
     return mask
 
 
