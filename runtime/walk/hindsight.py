@@ -4,6 +4,7 @@ A track is metres out, which is too coarse to show where on a path somebody went
 gives the coming direction, as a route would have, and the video shows where the camera turned.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import numpy as np
 
 from ...effectors.guidance import Guidance
 from ...sensors.maps.follower import Follower
-from ...sensors.maps.route import Direction, Points, Route
+from ...sensors.maps.route import TURN_RAD, Direction, Points, Route
 from ...sensors.maps.trail import walked
 from ...sensors.senses import Image
 from . import SKILL
@@ -21,7 +22,9 @@ from .motion import Motion
 
 FRAME_S = 0.2  # frames are taken this often
 SOON_S, LATER_S = 1.0, 3.5  # the way that the walker went is where the camera points between these
-FULL_VEER = 0.45  # of the picture's width
+FULL_VEER_RAD = math.radians(48)
+LENS, LENSES = 0.6, (0.4, 0.9)  # widths of the picture in a radian: usually, and at the extremes
+TURN_M = 9.0  # a turn is measured from this far before it to this far after
 ASIDE = (0.1, 0.3)  # how far a copy is turned aside, in widths
 WARNING_S, STOP_S = 1.5, 1.0  # a stop is taught for this long before it, and this long into it
 STILL_FLOW = 0.003  # widths from one frame to the next
@@ -40,6 +43,7 @@ class Label(NamedTuple):
     direction: Direction
     veer: float  # from −1, hard left, to 1
     halt: bool = False
+    lens: float = LENS
 
     def due(self, frame: int) -> bool:
         """Neighbouring frames are much alike, so every other one is enough. Stops are rare."""
@@ -62,13 +66,10 @@ def labels(walk: Sequence[Seen]) -> list[Label | str]:
     positions_m = np.array([walk[n].position_m for n in located])
     still = _standing(walk, times_s[located], positions_m)
     route = walked(positions_m, times_s[located])
-    follower, last_s = Follower(route), times_s[0] - FRAME_S
-    for n, position_m in zip(located, positions_m, strict=True):
+    directions, marks_m = zip(*_followed(route, times_s[located], positions_m), strict=True)
+    lens = _lens(route, np.maximum.accumulate(marks_m), pans[located])
+    for n, direction, at_m in zip(located, directions, marks_m, strict=True):
         now_s = times_s[n]
-        direction = follower.follow(position_m, now_s - last_s) if route.turns else None
-        if direction is None or direction is Direction.ARRIVED:
-            direction = Direction.STRAIGHT
-        last_s = now_s
         before, soon, later, warned = times_s.searchsorted(
             now_s + np.array([-STOP_S, SOON_S, LATER_S, WARNING_S]) - 1e-6
         )
@@ -79,11 +80,11 @@ def labels(walk: Sequence[Seen]) -> list[Label | str]:
         elif soon >= later:
             found[n] = END
         else:
-            veer = (pans[soon:later].mean() - pans[n]) / FULL_VEER
+            veer = (pans[soon:later].mean() - pans[n]) / lens / FULL_VEER_RAD
             around = pans[slice(*times_s.searchsorted([now_s - 8, now_s + 8]))]
-            if np.ptp(around) < UNSEEN_PAN and _at_a_turn(route, follower.progress_m):
+            if np.ptp(around) < UNSEEN_PAN and _at_a_turn(route, at_m):
                 veer = direction - Direction.STRAIGHT
-            found[n] = Label(direction, float(veer))
+            found[n] = Label(direction, float(veer), lens=lens)
     return found
 
 
@@ -95,10 +96,36 @@ def copies(
     Somebody who keeps to the path never shows how to get back to it, so the turned copy does.
     """
     aside = random.uniform(*ASIDE) * random.choice((-1, 1))
-    turned = _turned(picture, aside), label._replace(veer=label.veer - aside / FULL_VEER)
+    turned = (
+        _turned(picture, aside),
+        label._replace(veer=label.veer - aside / label.lens / FULL_VEER_RAD),
+    )
     for view, its in [(picture, label)] if label.halt else [(picture, label), turned]:
         yield view, its
         yield view[:, ::-1], its._replace(direction=its.direction.mirrored, veer=-its.veer)
+
+
+def _followed(
+    route: Route, times_s: Points, positions_m: Points
+) -> Iterator[tuple[Direction, float]]:
+    """At each fix, the direction that this route would have given, and how far along it is."""
+    follower, gaps_s = Follower(route), np.diff(times_s, prepend=times_s[0] - FRAME_S)
+    for position_m, gap_s in zip(positions_m, gaps_s.tolist(), strict=True):
+        direction = follower.follow(position_m, gap_s) if route.turns else None
+        if direction is None or direction is Direction.ARRIVED:
+            direction = Direction.STRAIGHT
+        yield direction, follower.progress_m
+
+
+def _lens(route: Route, marks_m: Points, pans: Points) -> float:
+    """Widths in a radian. The video shows each turn in the first, and the track in the second."""
+    found = [LENS]
+    for at_m, *_ in route.turns:
+        ends_m = at_m - TURN_M, at_m + TURN_M
+        before, after = (route.heading_rad(it - 3, it + 3) for it in ends_m)
+        if abs(turned_rad := math.remainder(before - after, math.tau)) > TURN_RAD:
+            found.append(float(np.diff(np.interp(ends_m, marks_m, pans))[0]) / turned_rad)
+    return float(np.clip(np.median(found), *LENSES))
 
 
 def _turned(picture: Image, aside: float) -> Image:

@@ -2,6 +2,7 @@
 
 from ...effectors.drive import STOP, Drive
 from ...effectors.navigation import Heading, Steadier
+from ...sensors.maps.route import Direction
 from ..agent import Tick
 from ..agent.familiarity import YOUNG, Familiarity
 from ..agent.tick import Thought
@@ -9,6 +10,7 @@ from ..brain import Brain
 from . import CAMPUS, SKILL
 
 HALT_ABOVE = 0.4  # of the votes. A needless stop costs less than a missed one
+EXPECTED = 1.6  # a veer counts this many times if the route turns that way too
 WARY_TICKS = 15  # after a strange frame, one that looks known may only be luck
 YOUNG_MATCH = 0.7  # what an area needs while it has too few neurons to know its usual match
 # A robot must drive on in strange light, but a person loses nothing when the camera is silent.
@@ -45,7 +47,10 @@ class Sight:
             if not self._knows(SKILL, walk):
                 why = "strange scene"
             elif walk.out.match[SKILL] > SAME_DIRECTION:
-                return Heading.STRAIGHT.drive._replace(steering=float(walk.answers["veer"].value))
+                veer = float(walk.answers["veer"].value)
+                side = Direction.LEFT if veer < 0 else Direction.RIGHT
+                eagerness = EXPECTED if tick.guidance.impose.get("direction") == side else 1
+                return Heading.STRAIGHT.drive._replace(steering=eagerness * veer)
         if "steering" not in campus.answers:
             return why
         known = campus.state != "strange" and self._knows(CAMPUS, campus)
