@@ -25,7 +25,7 @@ BESIDE_M, PARALLEL = 20.0, 0.85  # a pavement is this near its street, and at th
 NAMED_BY_M = 80.0  # of a leg, from its start
 
 
-class Stretch(NamedTuple):
+class MapWay(NamedTuple):
     """A way, or a part of one whose nodes are all in the file: extracts cut ways at their edge."""
 
     nodes: list[int]
@@ -40,7 +40,7 @@ class Map:
     path: Path
     middle: Place
     frame: Frame
-    stretches: list[Stretch]
+    stretches: list[MapWay]
     buildings: list[Points]
     sites: list[Points]  # building sites
     gates: dict[int, float]  # by node, the cost of passing it, for all that have tags
@@ -69,7 +69,7 @@ class Map:
         )
         frame = Frame(middle)
         stretches = [
-            Stretch([node for node, *_ in run], frame.metres(_places(run)), *kind)
+            MapWay([node for node, *_ in run], frame.metres(_places(run)), *kind)
             for run, kind in lines
         ]
         outlines, sites = ([*map(frame.metres, it)] for it in (outlines, sites))
