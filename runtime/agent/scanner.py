@@ -14,6 +14,7 @@ from .learner import Learner, Ports
 from .tick import Answer, Thought, memories
 
 MOST_THINGS = 3
+SAME_WINDOW = 0.97  # a memory that matches this well is of the very same view
 
 
 class Found(NamedTuple):
@@ -49,7 +50,7 @@ class Scanner:
         learner, lesson = self._learner, {"type": touch["type"]}
         learner.begin(lesson)
         learner.impose({"place": touch["place"]})
-        learner.overrule(self._own(x), lesson, self._skill.same_above)
+        learner.overrule(self._own(x), lesson, SAME_WINDOW)
         learner.step(self._own(x), lesson | {"place": touch["place"]}, self._areas)
 
     def thought(self, found: Found | None) -> Thought:

@@ -23,8 +23,8 @@ from .attention import Examiner
 from .findings import Estimate, Findings, Row, panels, rate, share
 from .lab import Lab, Result
 
-UNSEEN, ROUTES = 5, 2  # campuses for each seed, and routes on each in each light
-FIRST_SCHOOL = 27  # no campus from here to 200 was used to choose the preset
+UNSEEN, ROUTES = 5, 5  # campuses for each seed, and routes on each in each light
+FIRST_SCHOOL = 33  # no campus from here to 200 was looked at in choosing the preset
 
 
 class Inattentive(Navigator):
