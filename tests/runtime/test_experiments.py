@@ -188,7 +188,7 @@ def test_ppo_and_the_network_are_probed_in_minihack_and_training_resumes(
 
 
 def test_the_benchmark_runs_beside_its_peers(tmp_path, tub):
-    parts = (f"--only={part}" for part in ("step", "learners", "loop", "life"))
+    parts = (f"--only={part}" for part in ("step", "learners", "loop", "memory"))
     rows = toddle("bench", tub, "--quick", *parts, "--out", tmp_path)["rows"]
     assert {row["control_is"] for row in rows} >= {
         "convolutional",

@@ -1,5 +1,7 @@
 """A word or a gesture comes to mean what the teacher did, or pointed at, when it came."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from support.cli import toddle
@@ -45,7 +47,8 @@ class Live:
         self.now += 1 / 30
         self.operator.obey(Teach(do="teach", values=values) if values else Plain(do="release"))
         senses = Senses(ROAD, sound)
-        self.operator(tick := self.agent.tick(senses, self.operator.guide(senses)))
+        guidance = replace(self.operator.guide(senses), encoded=None)  # waits for the ear
+        self.operator(tick := self.agent.tick(senses, guidance))
         return tick
 
     def speak(self, word, seed, values=None):

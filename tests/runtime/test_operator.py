@@ -2,6 +2,7 @@
 
 import json
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -43,7 +44,8 @@ class Bench:
         for _ in range(count):
             self.now += 1 / 30
             senses = Senses(camera, sound)
-            self.operator(tick := self.agent.tick(senses, self.operator.guide(senses)))
+            guidance = replace(self.operator.guide(senses), encoded=None)  # waits for the ear
+            self.operator(tick := self.agent.tick(senses, guidance))
         return tick.drive
 
     def drive(self, ticks, values=AHEAD):

@@ -9,7 +9,7 @@ const [TAP_MS, HASTY_MS] = [500, 1500]; // a tap is over before a frame is sent,
 export const wish = { heading: null, pointing: null, walking: false, press: 0 };
 
 let [lessons, edition, attended, answered] = [[], null, null, null];
-let [pressedAt, editedAt, lifting] = [0, -Infinity, null];
+let [pressedAt, undoneAt, lifting] = [0, -Infinity, null];
 
 const called = ({ number, source }) => `lesson ${number}, ${plain(source).replace(/^phone: /, "")}`;
 const latest = () => lessons.find((it) => !it.gone);
@@ -38,7 +38,6 @@ function teachByWalking(on) {
 }
 
 async function edit(command, done) {
-  editedAt = performance.now();
   press({});
   const { error } = await call("command", { body: JSON.stringify(command) }).catch(() => ({ error: "Toddle is not answering" }));
   tell(error ? sentence(error) : done, error ? false : "");
@@ -146,7 +145,8 @@ $("#not-here").addEventListener("click", () => {
 
 $("#undo").addEventListener("click", async () => {
   const lesson = latest();
-  if (performance.now() - editedAt < HASTY_MS) return; // the second half of a double tap
+  if (performance.now() - undoneAt < HASTY_MS) return; // the second half of a double tap
+  undoneAt = performance.now();
   if (lesson.source.startsWith("phone:") || (await ask(`Take out ${called(lesson)}?`, "Take it out"))) forget(lesson);
 });
 $("#show-lessons").addEventListener("click", () => {

@@ -28,10 +28,12 @@ Lesson = Sequence[tuple[Image, Values]]
 
 def run(bench: Bench) -> Iterator[Row]:
     trials = 2 if bench.quick else 100
-    for title, falls in (
-        ("a slip", _slips(bench, trials)),
-        ("four scenes", _scenes(bench, trials)),
-    ):
+    cases = {
+        "a slip": _slips(bench, trials),
+        "four scenes, standing": _scenes(bench, trials, 0.05),
+        "four scenes, moving": _scenes(bench, trials, 1.0),
+    }
+    for title, falls in cases.items():
         harmed = sum(it > HARM for it in falls)
         yield Row(f"{title}: trials of {trials} in which a lesson fell", Estimate(harmed))
     yield from _forgetting(bench)
@@ -60,14 +62,14 @@ def _slips(bench: Bench, trials: int) -> Iterator[float]:
             brain.purge()
 
 
-def _scenes(bench: Bench, trials: int) -> Iterator[float]:
+def _scenes(bench: Bench, trials: int, stretch_m: float) -> Iterator[float]:
     """Left, straight, right and stop, for two seconds each, at four places on a campus's paths."""
     with closing(World(campus := generate(3), LIGHTS["noon"])) as world:
         robot, route = Robot(world), next(campus.routes())
 
         def views(at_m: float, count: int) -> list[Image]:
             found = []
-            for ahead_m in at_m + random.uniform(0, 1, count):
+            for ahead_m in at_m + random.uniform(0, stretch_m, count):
                 heading_rad = route.heading_rad(ahead_m, ahead_m + 1) + random.normal(0, 0.02)
                 robot.place(Pose(route.point(ahead_m), heading_rad))
                 found.append(robot.sense().camera)

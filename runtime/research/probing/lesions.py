@@ -12,6 +12,7 @@ from ..experiments.findings import Estimate, Row, mean
 from .samples import Array, Samples
 
 SHARE = 0.05  # of the neurons that fire
+FEWEST = 8  # or there may be only one in an area, with none to swap with
 DRAWS = 3
 
 
@@ -32,13 +33,14 @@ def intervene(
 ) -> Outcome:
     """`behave` measures a network. `starts` gives the first column of each area's activations."""
     busy = np.asarray(samples.activations.sum(axis=0), np.float64)
-    count = max(round(SHARE * np.count_nonzero(busy)), 2)
+    firing = np.count_nonzero(busy)
+    count = int(min(max(round(SHARE * firing), FEWEST), firing))
     relied_on, random = np.argsort(-reliance)[:count], np.random.default_rng(0)
 
     def harmed(columns: Array, *, swap: bool = False) -> float:
         copy = deepcopy(network)
         for area, neurons in _by_area(starts, columns):
-            _rewire(copy, area, neurons, random.permutation(neurons) if swap else None)
+            _rewire(copy, area, neurons, np.roll(neurons, 1) if swap else None)
         return behave(copy)
 
     def drawn(odds: Array) -> Estimate:
