@@ -33,8 +33,8 @@ def intervene(
 ) -> Outcome:
     """`behave` measures a network. `starts` gives the first column of each area's activations."""
     busy = np.asarray(samples.activations.sum(axis=0), np.float64)
-    firing = np.count_nonzero(busy)
-    count = int(min(max(round(SHARE * firing), FEWEST), firing))
+    firing = int(np.count_nonzero(busy))
+    count = min(max(round(SHARE * firing), FEWEST), firing)
     relied_on, random = np.argsort(-reliance)[:count], np.random.default_rng(0)
 
     def harmed(columns: Array, *, swap: bool = False) -> float:
