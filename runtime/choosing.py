@@ -22,7 +22,7 @@ def teachers_of(
         raise InputError(
             f'teach takes values by zone, such as {{"thing": "mug"}}, not {values!r:.80}'
         )
-    given = {name for name, reading in readings.items() if reading is not None}
+    given = _given(readings)
     own = {
         name: it for name in brain.config.skills if (it := brain.own_skill(name)) and not it.serves
     }
@@ -52,7 +52,7 @@ def usable(readings: Mapping[str, object], brain: Brain, begun: Collection[str])
 
     Where two answer for one zone the later stands, so those that read more come last.
     """
-    given = {name for name, reading in readings.items() if reading is not None}
+    given = _given(readings)
     known = {
         name: it.inputs.keys()
         for name, it in brain.config.skills.items()
@@ -68,7 +68,7 @@ def usable(readings: Mapping[str, object], brain: Brain, begun: Collection[str])
 
 def cueing(readings: Mapping[str, object], brain: Brain) -> list[str]:
     """The skills that could hear a word or see a gesture during another's lesson."""
-    given = {name for name, reading in readings.items() if reading is not None}
+    given = _given(readings)
     return [
         name
         for name, it in brain.config.skills.items()
@@ -89,6 +89,10 @@ def check_lesson(values: Values, imposed: Values, brain: Brain, config: Config) 
     attends = any(skill.attends for skill in config.skills.values())
     if attends and values.keys() & ATTENTION and not values.keys() >= {"place", "type"}:
         raise InputError("to teach attention, give both a place and a type")
+
+
+def _given(readings: Mapping[str, object]) -> set[str]:
+    return {name for name, reading in readings.items() if reading is not None}
 
 
 def _check_channels(given: set[str], skills: Mapping[str, Skill]) -> None:

@@ -28,8 +28,8 @@ class Orders:
             self._until = -math.inf
         if answer is None or "word" in tick.guidance.teach:
             return
-        commands = (it for skill in self._agent.skills.values() for it in skill.commands.items())
-        order = {word.casefold(): it for word, it in commands}.get(str(answer.value).casefold())
+        orders = (skill.order(str(answer.value)) for skill in reversed(self._agent.skills.values()))
+        order = next(filter(None, orders), None)
         if order == "stop":
             self._gate.halt(Halt.WORD)
         elif order == "go" and answer.confidence >= SURE:
