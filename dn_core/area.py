@@ -119,11 +119,11 @@ class LivingArea:
         matches = self._rules.match(weights, contest.pattern, self._edges, self._field_shares)
         return matches + extra[rows] if len(extra) else matches
 
-    def likeness(self, contest: Contest, signals: Mapping[str, Vector]) -> float:
-        """How well a neuron that had copied these signals would match, with the same Y."""
-        copy = self._pattern(signals)[None]
-        match = self._rules.match(copy, contest.pattern, self._edges, self._field_shares)
-        return float(match[0] + 1 - self._field_shares.sum())
+    def mismatches(self, weights: Vector, contest: Contest) -> Doubles:
+        """Each field's part in what keeps these weights from a perfect match.  (n, d) → (n, f)"""
+        fields = np.diag(self._field_shares)
+        matches = [self._rules.match(weights, contest.pattern, self._edges, it) for it in fields]
+        return np.asarray(self._field_shares - np.transpose(matches), np.float64)
 
     def vote(self, firing: Firing, target: str) -> Vector | None:
         """The winners' links, averaged by their firing. None if none was ever linked."""
@@ -250,8 +250,16 @@ class LivingArea:
             extra = extra + favour if len(extra) else favour
         ranked, scores = self._ranked(Query(pattern, extra, k + 1, first))
         matches = (scores - favour[ranked]).astype(np.float32) if prior else scores
-        firing = Firing(ranked[:k], rules.fire(scores, k, self.genes.reach))
+        firing = self._fired(ranked, scores, k)
         return Contest(pattern, lateral, firing, matches[:k], first=first)
+
+    def _fired(self, ranked: Ids, scores: Vector, k: int) -> Firing:
+        """`reach` keeps lessons and scenes apart. In a new scene, one lesson's winners all vote."""
+        reach = self.genes.reach
+        if reach and len(ranked) and scores[0] < self.genes.recruit_below:
+            lessons = self.neurons["lesson"][ranked]
+            reach *= bool((lessons != lessons[0]).any())
+        return Firing(ranked[:k], rules.fire(scores, k, reach))
 
     def _settled(self, contest: Contest) -> Contest:
         if not self.genes.inhibition or not len(winners := contest.firing.neurons):

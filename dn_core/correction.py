@@ -64,14 +64,22 @@ def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: V
 
 
 def overwrite(
-    area: "LivingArea", contest: "Contest", lessons: Mapping[str, Vector], least: float
+    area: "LivingArea",
+    contest: "Contest",
+    lessons: Mapping[str, Vector],
+    edge: Vector,
+    least: float,
 ) -> None:
-    """The winners and their near equals take the lessons, if they match by `least` or more.
+    """The winners and their near equals take the lessons, if they match as well as the `edge`.
 
-    That spares a young area, whose winners in a new scene are memories of other places.
+    That spares a young area, whose winners in a new scene are memories of other places. Those may
+    look the same in most of what it reads, so one field that is far off spares a memory too.
     """
+    (limits,) = area.mismatches(edge[None], contest)
     near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
-    reteach(area, alike(area, contest, max(near, least)), lessons)
+    neurons = alike(area, contest, max(near, 1 - limits.sum(), least))
+    mismatches = area.mismatches(area.neurons["weights"][neurons], contest)
+    reteach(area, neurons[(mismatches <= AS_NEAR * limits + 1 - PERFECT).all(axis=1)], lessons)
 
 
 def dissenters(area: "LivingArea", neurons: Ids, zone: str, taught: Vector) -> Ids:

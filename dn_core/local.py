@@ -73,7 +73,7 @@ class LocalArea(LivingArea):
     def _won(self, contest: Contest, ranked: Ids, matches: Vector) -> Contest:
         k, there = self.genes.winners, ranked[contest.window] >= 0
         ranked, matches = ranked[contest.window, there], matches[contest.window, there]
-        firing = Firing(ranked[:k], rules.fire(matches, k, self.genes.reach))
+        firing = self._fired(ranked, matches, k)
         return contest._replace(firing=firing, matches=matches[:k])
 
     def _attended(self, ranked: Ids, matches: Vector, signals: Mapping[str, Vector]) -> int:

@@ -127,11 +127,12 @@ class Network:
         self._z, self._y = acted, fired
         return out
 
-    def correct(self, x: Signals, teach: Signals, *, edge: Signals) -> None:
+    def correct(self, x: Signals, teach: Signals, *, edge: Signals, least: float = 0.0) -> None:
         """Where the answer to `x` is wrong, the memories that give it take the lesson instead.
 
         A step adds a lesson to what is known, and this replaces it. `edge` marks how far the
         scene reaches, as what was sensed a moment ago does: memories less like `x` are spared.
+        So are those that match by less than `least`, however far off the edge is.
         """
         sensed, far = (checked(it, self.genome, "X port") for it in (x, edge))
         taught = checked(teach, self.genome, "Z zone")
@@ -145,7 +146,8 @@ class Network:
             wrong = {it: taught[it] for it in zones if area.is_wrong(contest, it, taught[it])}
             if wrong:
                 self._enter()
-                correction.overwrite(area, contest, wrong, area.likeness(contest, far | self._z))
+                beyond = area.shown(far | self._z, self._y).pattern
+                correction.overwrite(area, contest, wrong, beyond, least)
                 self._count(len(wrong))
 
     def disputes(self, x: Signals, teach: Signals, *, least: float) -> bool:

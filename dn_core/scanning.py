@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from . import kernels, rules
+from . import kernels
 from .area import Contest, LivingArea
 from .genome import Genome, Vector
 from .lateral import QUIET, Firing
@@ -78,8 +78,7 @@ class ScanningArea(LivingArea):
 
     def _ranking(self, ranked: Ids, matches: Vector) -> Contest:
         k = self.genes.winners
-        firing = Firing(ranked[:k], rules.fire(matches, k, self.genes.reach))
-        return Contest(QUIET.rates, {}, firing, matches[:k])
+        return Contest(QUIET.rates, {}, self._fired(ranked, matches, k), matches[:k])
 
     def _pattern(self, signals: Mapping[str, Vector]) -> Vector:
         windows = signals[self._port].reshape(self._windows, -1)

@@ -5,6 +5,9 @@ from typing import NamedTuple
 from .drive import Drive
 
 CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
+AIM = 1.75  # a dodge steers this many times harder toward a point than path following does
+UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
+STEADY = 0.8  # the share of the earlier ticks' choice of side that is kept
 
 
 class Dodge(NamedTuple):
@@ -15,27 +18,27 @@ class Dodge(NamedTuple):
     brake: float = 0.0  # the share of the throttle that is taken away
 
 
-def dodged(path: Drive, dodge: Dodge, last_steering: float) -> Drive:
-    """Steer as the path says if that is clear, and else pass on the nearer side that it can.
+def dodged(path: Drive, dodge: Dodge, wish: float, utmost: float = 1.0) -> Drive:
+    """Steer as the path says if that is clear, and else pass on the side nearer to the `wish`.
 
-    The last steering has a say, so that it keeps to the side that it chose.
+    A side that needs more than the `utmost` steering is the last choice.
     """
     steering, sides = path.steering, (dodge.pass_left, dodge.pass_right)
     if dodge.pass_left < steering < dodge.pass_right:
-        wish = (steering + last_steering) / 2
-        steering = min(sides, key=lambda side: (abs(side) > 1, abs(side - wish)))
+        steering = min(sides, key=lambda side: (abs(side) > utmost, abs(side - wish)))
     return Drive(min(max(steering, -1), 1), path.throttle * (1 - dodge.brake))
 
 
 class Dodger:
     """`dodged` from tick to tick.
 
+    - It passes on the side where the path runs, as judged over the last few ticks.
     - A dodge and a brake outlast a missed frame or two.
     - Once it has waited for a thing that it can pass, it creeps by.
     """
 
     def __init__(self) -> None:
-        self._dodge, self._missed, self._waited, self._steering = Dodge(), 0, 0, 0.0
+        self._dodge, self._missed, self._waited, self._lean = Dodge(), 0, 0, 0.0
 
     def __call__(self, path: Drive, thing: Dodge, *, alarmed: bool) -> Drive:
         """It steers round the `thing` only if it is `alarmed`, but brakes for it either way."""
@@ -46,12 +49,15 @@ class Dodger:
             left, right, _ = before
         self._dodge = Dodge(left, right, max(thing.brake, before.brake - 0.2))
 
-        self._steering = dodged(path, Dodge(left, right), self._steering).steering
+        middle = (left + right) / 2
+        self._lean = STEADY * self._lean + (AIM * path.steering - middle) * (left < right)
+        utmost = max(UTMOST, AIM * abs(path.steering))
+        steering = dodged(path, Dodge(left, right), middle + self._lean, utmost).steering
         brake = self._dodge.brake
         self._waited = self._waited + 1 if brake > CREEP else 0
         passable = thing.pass_left < thing.pass_right and not (
-            thing.pass_left < self._steering < thing.pass_right
+            thing.pass_left < steering < thing.pass_right
         )
         if passable and self._waited > PATIENCE_TICKS:
             brake = CREEP
-        return Drive(self._steering, path.throttle * (1 - brake))
+        return Drive(steering, path.throttle * (1 - brake))

@@ -63,7 +63,8 @@ class HueAttention:
         return thought
 
     def steer(self, path: Drive, answers: Values) -> Drive:
-        drive = dodged(path, self._dodge, self._steering)
+        """The last steering has a say, so that it keeps to the side that it chose."""
+        drive = dodged(path, self._dodge, (path.steering + self._steering) / 2)
         self._steering = drive.steering
         return drive
 

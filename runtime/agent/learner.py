@@ -80,9 +80,9 @@ class Learner:
         self.begin(taught)
         self.brain.network.step(x, self.codec.patterns(taught), areas=areas)
 
-    def correct(self, x: Ports, taught: Values, edge: Ports) -> None:
+    def correct(self, x: Ports, taught: Values, edge: Ports, least: float) -> None:
         self.begin(taught)
-        self.brain.network.correct(x, self.codec.patterns(taught), edge=edge)
+        self.brain.network.correct(x, self.codec.patterns(taught), edge=edge, least=least)
 
     def overrule(self, x: Ports, taught: Values, least: float) -> None:
         """Older memories that match by `least` take this lesson instead of their own."""

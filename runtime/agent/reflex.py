@@ -26,7 +26,8 @@ from .routine import Routine
 from .tick import Answer, Thought, memories
 
 CORRECTION_TICKS = 60  # after a takeover. Longer teaching is a demonstration, and is averaged
-SCENE_TICKS = 4  # a correction spares memories less alike than pictures this far apart
+SCENE_TICKS = 4  # a correction spares memories less alike than pictures this far apart,
+SCENE_REACH = 3  # and those that are this many times as far off as the very same scene
 INSISTENT_STEPS = 8  # about half a second of the pretrained eye's frames
 STALE_TICKS = 9  # a slow encoder's last answer drives for no longer
 
@@ -238,7 +239,8 @@ class Reflex(Routine):
             # The picture may have jumped as the teacher took over, so the scene begins there.
             if self._correcting == CORRECTION_TICKS and not learner.shared:
                 self._recent.clear()
-            learner.correct(seen, taught, self._recent[0] if self._recent else seen)
+            least = 0 if learner.shared else 1 - SCENE_REACH * (1 - self._skill.same_above)
+            learner.correct(seen, taught, self._recent[0] if self._recent else seen, least)
             self._correcting -= 1
         elif not (taught or told.wheel):
             self._correcting = CORRECTION_TICKS

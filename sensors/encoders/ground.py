@@ -1,6 +1,7 @@
 """Cells that tell the ground just ahead from all that is unlike it, whatever their colours."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ AHEAD = np.s_[-14:, 32:64]  # the part of it that the robot is about to drive on
 SURROUND = 4.0  # the blur that is taken away, in cells
 # A shadow is lit by the sky alone, so in logs it takes away more red than blue.
 SHADOW = np.array([1.15, 1, 0.85]) / np.linalg.norm([1.15, 1, 0.85])
+GREEN = np.array([-1, 2, -1], np.float32) / np.float32(6**0.5)
 
 
 def log_colours(rgb: Image, blur: float) -> Layer:
@@ -35,18 +37,26 @@ def unlike_ahead(colours: Layer) -> Layer:
 
 @dataclass(frozen=True)
 class Ground:
-    """A path between lawns then looks like one between gravel or snow, so one lesson serves all."""
+    """A path between lawns then looks like one between gravel or snow, so one lesson serves all.
+
+    Sun and sky differ from yellow to blue, so no shadow makes a thing greener. Where green tells
+    the grounds apart, the cells heed nothing else.
+    """
 
     width: int = 24
     height: int = 18
-    crop_top: float = 0.36  # the share of the picture to leave out, from the top
+    crop_top: float = 0.39  # the share of the picture to leave out, from the top
     shadows: float = 0.05  # how much a difference of light counts, beside one of colour
+    foreshortening: float = 1.4  # above 1, far rows of cells are thinner than near ones
+    green: float = 0.2  # the log contrast at which green has all the say; 0 for never
 
     def __post_init__(self) -> None:
         if not (2 <= self.width <= PIXELS[0] and 2 <= self.height <= PIXELS[1]):
             raise ValueError("ground has from 2 to {} columns and {} rows".format(*PIXELS))
-        if not (0 <= self.crop_top <= 0.8 and 0 <= self.shadows <= 1):
-            raise ValueError("crop_top runs from 0 to 0.8, and shadows from 0 to 1")
+        if not (0 <= self.crop_top <= 0.8 and 0 <= self.shadows <= 1 and 0 <= self.green <= 1):
+            raise ValueError("crop_top runs from 0 to 0.8, and shadows and green from 0 to 1")
+        if not 1 <= self.foreshortening <= 3:
+            raise ValueError("foreshortening runs from 1 to 3")
 
     @property
     def size(self) -> int:
@@ -55,12 +65,22 @@ class Ground:
     def encode(self, rgb: Image) -> Layer:
         """A blank picture gives zeros."""
         unlike = unlike_ahead(unshadowed(log_colours(rgb, 0.8), self.shadows))
-        kept = unlike[round(self.crop_top * len(unlike)) :]
-        pooled = cv2.resize(kept, (self.width, self.height), interpolation=cv2.INTER_AREA)
-        apart = np.linalg.norm(pooled, axis=2)
+        rows = np.tensordot(self._rows, unlike, 1)
+        pooled = cv2.resize(rows, (self.width, self.height), interpolation=cv2.INTER_AREA)
+        greener = pooled @ GREEN
+        sure = np.clip(np.quantile(greener, 0.9) / self.green, 0, 1) if self.green else 0
+        apart = np.linalg.norm(pooled + sure * (greener[..., None] * GREEN - pooled), axis=2)
         cells = np.tanh(apart / (np.quantile(apart, 0.8) + 0.04))
         surround = cv2.GaussianBlur(cells, (0, 0), SURROUND, borderType=cv2.BORDER_REFLECT)
         return np.asarray((cells - surround).ravel(), np.float32)
+
+    @cached_property
+    def _rows(self) -> Layer:
+        """Each row of pixels' share in each row of cells."""
+        top, pixels = round(self.crop_top * PIXELS[1]), np.arange(PIXELS[1])
+        steps = np.linspace(0, 1, self.height + 1)[:, None] ** self.foreshortening
+        overlap = np.diff(np.clip(top + (PIXELS[1] - top) * steps - pixels, 0, 1), axis=0)
+        return np.asarray(overlap / overlap.sum(axis=1, keepdims=True), np.float32)
 
     def picture(self, cells: Layer) -> Image:
         """What is unlike the ground is light."""

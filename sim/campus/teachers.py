@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...effectors.dodge import Dodge, dodged
+from ...effectors.dodge import AIM, UTMOST, Dodge, dodged
 from ...effectors.drive import STOP, Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.maps.follower import Follower
@@ -17,10 +17,7 @@ from .pointer import Sighting, idle_touch, sightings
 from .robot import TICK_S, TIGHTEST_TURN_M, Pose
 
 LOOK_AHEAD_M = 2.8
-WIDE_M, HASTE = (
-    0.6,
-    1.5,
-)  # for each metre further off the line than that, it looks this much less far
+WIDE_M, HASTE = 0.6, 1.5  # for each metre wider of the line than that, it looks this much less far
 CRUISE, CORNERING = 0.8, 0.6  # throttle when straight, and at full steering
 DEMONSTRATED_SHARE = 0.3  # of a newborn's course
 TAKE_OVER_M, BEND_RAD = 0.4, 0.35  # it takes over this far off the route's line, or at such a bend
@@ -109,7 +106,8 @@ class Instructor:
         bearing_rad = math.atan2(obstacle.left_m, obstacle.ahead_m)
         berth_rad = math.asin(min(BERTH_M / obstacle.distance_m, 1))
         left, right = (-EAGERNESS * (bearing_rad + side * berth_rad) for side in (1, -1))
-        return dodged(path, Dodge(left, right, brake=0.2), self._steering)
+        wish = AIM * path.steering + self._steering / 2
+        return dodged(path, Dodge(left, right, brake=0.2), wish, UTMOST)
 
     def _pursue(self) -> Drive:
         """Pure pursuit: the arc through a point a little further along the route."""
