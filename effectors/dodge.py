@@ -1,13 +1,15 @@
 """Joins two of Z's actions: following the path, and keeping clear of a thing in the way."""
 
+import math
 from typing import NamedTuple
 
 from .drive import Drive
 
 CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
-AIM = 1.75  # a dodge steers this many times harder toward a point than path following does
+AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
-STEADY = 0.8  # the share of the earlier ticks' choice of side that is kept
+STEADY = 0.7  # the share of the earlier ticks' view of where the path runs that is kept
+LOYAL = 0.35  # it changes sides only if the path runs this share of a berth to the other one
 
 
 class Dodge(NamedTuple):
@@ -32,13 +34,15 @@ def dodged(path: Drive, dodge: Dodge, wish: float, utmost: float = 1.0) -> Drive
 class Dodger:
     """`dodged` from tick to tick.
 
-    - It passes on the side where the path runs, as judged over the last few ticks.
+    - It passes on the side where the path runs, as judged over a few ticks, and keeps to it.
     - A dodge and a brake outlast a missed frame or two.
     - Once it has waited for a thing that it can pass, it creeps by.
     """
 
     def __init__(self) -> None:
-        self._dodge, self._missed, self._waited, self._lean = Dodge(), 0, 0, 0.0
+        self._dodge, self._missed, self._waited = Dodge(), 0, 0
+        self._lean = 0.0  # how far to the thing's right the path runs
+        self._side = 0.0  # on which it is passing: -1, 1, or 0 for neither
 
     def __call__(self, path: Drive, thing: Dodge, *, alarmed: bool) -> Drive:
         """It steers round the `thing` only if it is `alarmed`, but brakes for it either way."""
@@ -49,10 +53,7 @@ class Dodger:
             left, right, _ = before
         self._dodge = Dodge(left, right, max(thing.brake, before.brake - 0.2))
 
-        middle = (left + right) / 2
-        self._lean = STEADY * self._lean + (AIM * path.steering - middle) * (left < right)
-        utmost = max(UTMOST, AIM * abs(path.steering))
-        steering = dodged(path, Dodge(left, right), middle + self._lean, utmost).steering
+        steering = self._pass(path, left, right)
         brake = self._dodge.brake
         self._waited = self._waited + 1 if brake > CREEP else 0
         passable = thing.pass_left < thing.pass_right and not (
@@ -61,3 +62,11 @@ class Dodger:
         if passable and self._waited > PATIENCE_TICKS:
             brake = CREEP
         return Drive(steering, path.throttle * (1 - brake))
+
+    def _pass(self, path: Drive, left: float, right: float) -> float:
+        aim, middle, berth = AIM * path.steering, (left + right) / 2, (right - left) / 2
+        self._lean = STEADY * self._lean + (1 - STEADY) * (aim - middle) if berth else 0.0
+        wish = middle + self._lean + LOYAL * berth * self._side
+        steering = dodged(path, Dodge(left, right), wish, max(UTMOST, abs(aim))).steering
+        self._side = math.copysign(1, steering - middle) if berth else 0.0
+        return steering

@@ -82,11 +82,14 @@ def varied(frames: Sequence[Image]) -> Iterator[Image]:
     yield from frames
     random = np.random.default_rng(0)
     for n in count():
-        frame = frames[n % len(frames)]
-        top, left, bottom, right = random.integers(0, len(frame) // 12 + 1, 4)
-        light = (random.uniform(0.7, 1.3) * random.uniform(0.93, 1.07, 3)).astype(np.float32)
-        shifted = frame[top : len(frame) - bottom, left : frame.shape[1] - right]
-        yield np.minimum(shifted * light, 255).astype(np.uint8)
+        yield shaken(frames[n % len(frames)], random)
+
+
+def shaken(frame: Image, random: np.random.Generator) -> Image:
+    top, left, bottom, right = random.integers(0, len(frame) // 12 + 1, 4)
+    light = (random.uniform(0.7, 1.3) * random.uniform(0.93, 1.07, 3)).astype(np.float32)
+    shifted = frame[top : len(frame) - bottom, left : frame.shape[1] - right]
+    return np.asarray(np.minimum(shifted * light, 255), np.uint8)
 
 
 def grow(network: Network, area: str, weights: NDArray[np.float32]) -> None:

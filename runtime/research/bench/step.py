@@ -64,7 +64,7 @@ def _race(preset: str, genes: Area, vectors: Ports) -> Iterator[Row]:
     ports = {port: it.shape[1] for port, it in vectors.items()}
     network = Network(Genome(ports, {"act": Zone(2)}, {"y": replace(genes, writes=("act",))}))
     network.step({port: it[0] for port, it in vectors.items()}, {"act": np.array([1, 0])})
-    grow(network, "y", np.hstack([it[:count] for it in vectors.values()]))
+    grow(network, "y", np.hstack([vectors[it][:count] for it in sorted(vectors)]))
 
     units = np.hstack([genes.reads[port] ** 0.5 * _unit(it) for port, it in vectors.items()])
     index, k = faiss.IndexFlatIP(units.shape[1]), min(genes.winners, count)
