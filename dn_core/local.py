@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from . import kernels, rules
+from . import kernels
 from .area import Contest, LivingArea
 from .genome import Genome, Vector
 from .lateral import QUIET, Firing

@@ -13,6 +13,7 @@ from .rules import Ids
 from .table import Table
 
 DOUBT = 3  # the power of a window's match: see `ScanningArea`
+GLANCE = 32  # winners at most in each window, while it looks at more than one
 
 
 class ScanningArea(LivingArea):
@@ -63,22 +64,20 @@ class ScanningArea(LivingArea):
         weights, inverse = self.neurons["weights"], self._lengths["inverse"]
         windows = signals[self._port].reshape(self._windows, -1)
         shown = kernels.units(windows, places, self._edges, self._field_shares)
-        count = min(self.genes.winners + 1, there)
+        k = self.genes.winners if len(places) == 1 else min(self.genes.winners, GLANCE)
+        count = min(k + 1, there)
         ranked, matches = kernels.rank_columns(weights @ shown.T, inverse, self._extra({}), count)
         cues = {zone: signals[zone] for zone in self.genes.writes if signals[zone].any()}
         for place, its, scores in zip(places, ranked, matches, strict=True):
             links = (self.neurons[f"links/{zone}"][its] @ cue for zone, cue in cues.items())
             if cues and not any(it.any() for it in links):
                 continue
-            contest = self._settled(self._ranking(its, scores))
+            firing = self._fired(its, scores, k)
+            contest = self._settled(Contest(QUIET.rates, {}, firing, scores[:k]))
             votes = ((self.vote(contest.firing, zone), cue) for zone, cue in cues.items())
             wanted = math.prod(0 if vote is None else float(vote @ cue) for vote, cue in votes)
             pulls[place] = allowed[place] * wanted * max(self.match(contest), 0) ** DOUBT
         return pulls
-
-    def _ranking(self, ranked: Ids, matches: Vector) -> Contest:
-        k = self.genes.winners
-        return Contest(QUIET.rates, {}, self._fired(ranked, matches, k), matches[:k])
 
     def _pattern(self, signals: Mapping[str, Vector]) -> Vector:
         windows = signals[self._port].reshape(self._windows, -1)

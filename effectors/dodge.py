@@ -1,6 +1,5 @@
 """Joins two of Z's actions: following the path, and keeping clear of a thing in the way."""
 
-import math
 from typing import NamedTuple
 
 from .drive import Drive
@@ -9,7 +8,7 @@ CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this l
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
 STEADY = 0.7  # the share of the earlier ticks' view of where the path runs that is kept
-LOYAL = 0.35  # it changes sides only if the path runs this share of a berth to the other one
+LOYAL = 0.1  # each tick on one side counts as the path running this share of a berth that way
 
 
 class Dodge(NamedTuple):
@@ -42,7 +41,7 @@ class Dodger:
     def __init__(self) -> None:
         self._dodge, self._missed, self._waited = Dodge(), 0, 0
         self._lean = 0.0  # how far to the thing's right the path runs
-        self._side = 0.0  # on which it is passing: -1, 1, or 0 for neither
+        self._held = 0  # ticks for which it has steered to the thing's right, or below 0 its left
 
     def __call__(self, path: Drive, thing: Dodge, *, alarmed: bool) -> Drive:
         """It steers round the `thing` only if it is `alarmed`, but brakes for it either way."""
@@ -66,7 +65,8 @@ class Dodger:
     def _pass(self, path: Drive, left: float, right: float) -> float:
         aim, middle, berth = AIM * path.steering, (left + right) / 2, (right - left) / 2
         self._lean = STEADY * self._lean + (1 - STEADY) * (aim - middle) if berth else 0.0
-        wish = middle + self._lean + LOYAL * berth * self._side
+        wish = middle + self._lean + LOYAL * berth * self._held
         steering = dodged(path, Dodge(left, right), wish, max(UTMOST, abs(aim))).steering
-        self._side = math.copysign(1, steering - middle) if berth else 0.0
+        side = (steering > middle) - (steering < middle) if berth else 0
+        self._held = side + self._held * (side * self._held > 0)
         return steering

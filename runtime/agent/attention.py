@@ -44,6 +44,7 @@ class Attention:
         self._things: list[Found] = []
         self._attended: Found | None = None
         self._sought: str | None = None
+        self._passing: Value | None = None  # the type of the thing that the teacher is dodging
         self._approach, self._lost, self._resting = Thought(), 0, 0
 
     def attend(self, x: Ports, guidance: Guidance, sought: str | None) -> Thought:
@@ -93,12 +94,17 @@ class Attention:
             self._react(x, flip(numbers))
 
         lesson, subject = guidance.taught(CAR), self._subject(guidance)
+        if subject.get("type") != self._passing:
+            self._passing = None
         if self._reactions and subject and lesson.keys() == CAR.keys():
             if subject["type"] != self._sought:
                 sign, place = -1 if mirror else 1, int(flip(subject)["place"])
                 paths = (Drive(sign * it.steering, it.throttle) for it in (own, Drive.of(lesson)))
                 shown = self._reactions.departure(x, place, *paths)
                 lesson = {**(_mirrored(shown) if mirror else shown)}
+                # A thing that has been steered round was in the way, even once the way is clear.
+                if lesson.get("alarm") or self._passing == subject["type"]:
+                    lesson["alarm"], self._passing = 1.0, subject["type"]
             # It will have to react at the place where it sees the thing, which may be the next one.
             near = (it.place for it in self._things if neighbours(it.place, int(subject["place"])))
             self._react(x, flip({**subject, **lesson, "place": next(near, subject["place"])}))

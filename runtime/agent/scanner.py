@@ -13,7 +13,7 @@ from ...sensors.encoders.places import PLACES, Scale, neighbours
 from .learner import Learner, Ports
 from .tick import Answer, Thought, memories
 
-MOST_THINGS = 3
+MOST_THINGS = 5
 SAME_WINDOW = 0.97  # a memory that matches this well is of the very same view
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ..senses import Image
 from .ground import PIXELS, Layer, log_colours, unlike_ahead, unshadowed
@@ -12,7 +13,7 @@ from .places import CELLS, COLUMNS, PLACES, ROWS, SPAN
 PLACE = PIXELS[0] // COLUMNS  # pixels across a place
 CELL = PLACE // CELLS
 KINDS = 5  # of cell: four orientations of edge, and what is unlike the ground
-FAINT_EDGE, FAINT_FIGURE = 0.1, 0.25  # the log contrasts at which cells fire at half
+FAINT_EDGE, FAINT_FIGURE = 0.07, 0.25  # the log contrasts at which cells fire at half
 PEDESTAL = 0.7  # a cell that always fires, so that windows with little in them are all alike
 WINDOW = SPAN * SPAN * KINDS + 1
 
@@ -33,22 +34,19 @@ class Shapes:
 
     def encode(self, rgb: Image) -> dict[str, Layer]:
         """Each place's window, one after another, and its gaze, as a share of the way across."""
-        logs = log_colours(rgb, 0.5)
-        edges = _edges(unshadowed(logs, 0.4))
-        apart = np.square(unlike_ahead(unshadowed(logs, 0.15))).sum(axis=2)
+        logs = log_colours(rgb, 0.35)
+        edges = _edges(unshadowed(logs, 0.7))  # a grey thing on grey has only these
+        apart = np.square(unlike_ahead(unshadowed(logs, 0.25))).sum(axis=2)
         cells = np.dstack([edges, 0.35 * apart / (apart + FAINT_FIGURE**2)])
         cells = cv2.blur(cv2.GaussianBlur(cells, (0, 0), 1), (CELL, CELL))[CELL // 2 :: CELL]
         cells[..., :-1] = np.sqrt(cells[..., :-1].clip(0) / 2)
 
-        upright = cv2.blur(cv2.GaussianBlur(edges[..., 0], (0, 0), 3), (1, PLACE))
-        central = 1 - 0.02 * abs(np.arange(PLACE) - (PLACE - 1) / 2)
-        within = (upright[PLACE // 2 :: PLACE].reshape(ROWS, COLUMNS, PLACE) * central).argmax(2)
-        gaze = PLACE * np.arange(COLUMNS) + within
+        gaze = _gaze(edges[..., 0])
 
         down = (CELLS * np.arange(ROWS)[:, None] + CELLS // 2 + _STEPS).clip(0, len(cells) - 1)
         across = (gaze[..., None] + CELL * _STEPS).clip(0, PIXELS[0] - 1)
         windows = cells[down[:, None, :, None], across[:, :, None, :]]
-        windows = (windows - windows.mean(axis=(2, 3), keepdims=True) / 2) * FALL_OFF
+        windows = (windows - windows.mean(axis=(2, 3), keepdims=True) / 5) * FALL_OFF
         rows = np.pad(windows.reshape(PLACES, -1), ((0, 0), (0, 1)), constant_values=PEDESTAL)
         return {"shapes": rows.ravel(), "gaze": (gaze.ravel() + 0.5).astype(np.float32) / PIXELS[0]}
 
@@ -62,6 +60,15 @@ class Shapes:
         return np.asarray(255 * grey.clip(0, 1).repeat(3, axis=2), np.uint8)
 
 
+def _gaze(upright: Layer) -> NDArray[np.int64]:
+    """For each place, a column of pixels. It may be just outside, where a thing is astride two."""
+    strength = cv2.blur(cv2.GaussianBlur(upright**2, (0, 0), 4), (1, PLACE))[PLACE // 2 :: PLACE]
+    offsets = np.arange(-CELL + 1, PLACE + CELL - 1)
+    columns = (PLACE * np.arange(COLUMNS)[:, None] + offsets).clip(0, PIXELS[0] - 1)
+    central = 1 - 0.008 * abs(offsets - (PLACE - 1) / 2)
+    return np.asarray(columns[np.arange(COLUMNS), (strength[:, columns] * central).argmax(axis=2)])
+
+
 def _edges(colours: Layer) -> Layer:
     """Upright, rising, level and falling, from 0 to 1. In the dark, noise raises the bar."""
     across, down = (cv2.Sobel(colours, -1, *axis, scale=0.25) for axis in ((1, 0), (0, 1)))
@@ -69,6 +76,6 @@ def _edges(colours: Layer) -> Layer:
         np.einsum("ijk,ijk->ij", a, b) for a, b in ((across, across), (down, down), (across, down))
     )
     energy = xx + yy
-    half = FAINT_EDGE**2 + 8 * np.median(energy[-20:])
+    half = FAINT_EDGE**2 + 2 * np.median(energy[-20:])
     oriented = np.dstack([xx - yy, 2 * xy, yy - xx, -2 * xy]).clip(0)
     return np.asarray(oriented / (energy + half)[..., None], np.float32)

@@ -87,7 +87,7 @@ class Instructor:
             self._steering = 0.0
             return replace(told, drive=self.drive())
         if not obstacle:
-            self._lateness = self._random.uniform(-1.5, 1)
+            self._lateness = self._random.uniform(-0.5, 1)
         if swerve := self._swerving(right, obstacle):
             return replace(told, drive=swerve)
         if self._is_needed(senses, direction, obstacle):
