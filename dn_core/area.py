@@ -19,6 +19,7 @@ from .rules import Ids, Rules
 from .table import Arrays, Layout, Table
 
 FORGOTTEN = -1e9  # added to the match of a forgotten lesson's neurons
+FAINT = 0.002  # a field with a smaller share only holds a picture, and takes no part in inhibition
 
 
 class Contest(NamedTuple):
@@ -54,6 +55,7 @@ class LivingArea:
         self._fields = sorted(source for source in genes.reads if source not in genome.y)
         self._edges = np.cumsum([0, *(self._width(genome, field) for field in self._fields)])
         self._field_shares = np.array([self._shares[field] for field in self._fields])
+        self._inhibiting = self._field_shares * (self._field_shares >= FAINT)
         self._lateral = {
             source: LateralField(source, genome.y[source].winners)
             for source in sorted(genes.reads.keys() & genome.y.keys())
@@ -264,7 +266,7 @@ class LivingArea:
     def _settled(self, contest: Contest) -> Contest:
         if not self.genes.inhibition or not len(winners := contest.firing.neurons):
             return contest
-        units = kernels.units(self.neurons["weights"], winners, self._edges, self._field_shares)
+        units = kernels.units(self.neurons["weights"], winners, self._edges, self._inhibiting)
         leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners], np.float32)
         return contest._replace(firing=Firing(winners, rules.settle(units, contest.matches, leaks)))
 

@@ -55,11 +55,19 @@ def inverse_lengths(vectors: Vector, edges: Ids) -> Doubles:
 
 @kernel
 def units(vectors: Vector, rows: Ids, edges: Ids, shares: Doubles) -> Vector:
-    """Some rows, scaled so that the plain dot product of two is their match."""
-    scaled, inverse = np.empty((len(rows), vectors.shape[1]), np.float32), np.empty(len(shares))
-    for i, row in enumerate(rows):
-        _measure(vectors[row], edges, inverse)
-        _scale(vectors[row], edges, inverse * np.sqrt(shares), scaled[i])
+    """Some rows, scaled so that the plain dot product of two is their match.
+
+    Fields with no share are left out.
+    """
+    ends = np.cumsum(np.diff(edges) * (shares > 0))
+    scaled, gain = np.empty((len(rows), ends[-1]), np.float32), np.empty(1)
+    for f in np.flatnonzero(shares):
+        whole = edges[f : f + 2] - edges[f]
+        for i, row in enumerate(rows):
+            field = vectors[row, edges[f] : edges[f + 1]]
+            _measure(field, whole, gain)
+            gain *= np.sqrt(shares[f])
+            _scale(field, whole, gain, scaled[i, ends[f] - len(field) : ends[f]])
     return scaled
 
 

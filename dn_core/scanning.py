@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .rules import Ids
 from .table import Table
 
 DOUBT = 3  # the power of a window's match: see `ScanningArea`
+HOPE = 0.1  # a window does not pull unless one of its winners votes this much for what is wanted
 GLANCE = 32  # winners at most in each window, while it looks at more than one
 
 
@@ -68,10 +70,10 @@ class ScanningArea(LivingArea):
         count = min(k + 1, there)
         ranked, matches = kernels.rank_columns(weights @ shown.T, inverse, self._extra({}), count)
         cues = {zone: signals[zone] for zone in self.genes.writes if signals[zone].any()}
-        for place, its, scores in zip(places, ranked, matches, strict=True):
-            links = (self.neurons[f"links/{zone}"][its] @ cue for zone, cue in cues.items())
-            if cues and not any(it.any() for it in links):
-                continue
+        hopeful = np.ones(len(places), bool)
+        for zone, cue in cues.items():
+            hopeful &= (self.neurons[f"links/{zone}"][ranked] @ cue).max(axis=1) >= HOPE
+        for place, its, scores in compress(zip(places, ranked, matches, strict=True), hopeful):
             firing = self._fired(its, scores, k)
             contest = self._settled(Contest(QUIET.rates, {}, firing, scores[:k]))
             votes = ((self.vote(contest.firing, zone), cue) for zone, cue in cues.items())

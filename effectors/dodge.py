@@ -5,10 +5,13 @@ from typing import NamedTuple
 from .drive import Drive
 
 CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
+BLINK_TICKS, MEMORY_TICKS = 2, 8  # for which a thing may be unseen: at least, and at most
+EDGE = 1.2  # a thing that lies this much steering to one side is about to leave the picture
+SWING = 0.13  # how far a tick of full steering moves a thing the other way
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
 STEADY = 0.7  # the share of the earlier ticks' view of where the path runs that is kept
-LOYAL = 0.1  # each tick on one side counts as the path running this share of a berth that way
+LOYAL = 1.4  # times the berth cubed: how far the path must run to the other side, for it to change
 
 
 class Dodge(NamedTuple):
@@ -33,40 +36,54 @@ def dodged(path: Drive, dodge: Dodge, wish: float, utmost: float = 1.0) -> Drive
 class Dodger:
     """`dodged` from tick to tick.
 
-    - It passes on the side where the path runs, as judged over a few ticks, and keeps to it.
-    - A dodge and a brake outlast a missed frame or two.
-    - Once it has waited for a thing that it can pass, it creeps by.
+    - It passes on the side where the path runs. The nearer the thing, the less it will change.
+    - A dodge and a brake outlast a missed frame or two. A thing that has long been in sight, and
+      fades before it reaches the picture's edge, is taken to be still there.
+    - Once it has waited for a thing that it can pass, it creeps by. If the thing stays in its way,
+      it goes round.
     """
 
     def __init__(self) -> None:
-        self._dodge, self._missed, self._waited = Dodge(), 0, 0
+        self._dodge, self._steering = Dodge(), 0.0
+        self._seen = self._missed = self._waited = 0  # ticks
         self._lean = 0.0  # how far to the thing's right the path runs
-        self._held = 0  # ticks for which it has steered to the thing's right, or below 0 its left
+        self._side = 0  # on which it is passing: -1, 1, or 0 for neither
+
+    @property
+    def dodging(self) -> bool:
+        return self._dodge.pass_left < self._dodge.pass_right
 
     def __call__(self, path: Drive, thing: Dodge, *, alarmed: bool) -> Drive:
         """It steers round the `thing` only if it is `alarmed`, but brakes for it either way."""
-        alarmed &= thing.pass_left < thing.pass_right
-        self._missed = 0 if alarmed else self._missed + 1
-        (left, right, _), before = thing if alarmed else Dodge(), self._dodge
-        if 0 < self._missed <= 2:
-            left, right, _ = before
-        self._dodge = Dodge(left, right, max(thing.brake, before.brake - 0.2))
+        known = thing.pass_left < thing.pass_right
+        alarmed |= self._waited > 2 * PATIENCE_TICKS
+        left, right = self._track(thing if alarmed and known else None)
+        brake = max(thing.brake, self._dodge.brake - 0.2)
+        self._dodge, self._steering = Dodge(left, right, brake), self._pass(path, left, right)
 
-        steering = self._pass(path, left, right)
-        brake = self._dodge.brake
         self._waited = self._waited + 1 if brake > CREEP else 0
-        passable = thing.pass_left < thing.pass_right and not (
-            thing.pass_left < steering < thing.pass_right
-        )
+        passable = known and not thing.pass_left < self._steering < thing.pass_right
         if passable and self._waited > PATIENCE_TICKS:
             brake = CREEP
-        return Drive(steering, path.throttle * (1 - brake))
+        return Drive(self._steering, path.throttle * (1 - brake))
+
+    def _track(self, thing: Dodge | None) -> tuple[float, float]:
+        """The steering that clears it on each side, as seen or as remembered."""
+        if thing:
+            self._seen, self._missed = self._seen + 1, 0
+            return thing.pass_left, thing.pass_right
+        self._missed += 1
+        left, right, _ = self._dodge
+        remembered = min(self._seen // 2, MEMORY_TICKS) if abs(left + right) / 2 < EDGE else 0
+        if self.dodging and self._missed <= max(BLINK_TICKS, remembered):
+            return left - SWING * self._steering, right - SWING * self._steering
+        self._seen = 0
+        return 0.0, 0.0
 
     def _pass(self, path: Drive, left: float, right: float) -> float:
         aim, middle, berth = AIM * path.steering, (left + right) / 2, (right - left) / 2
         self._lean = STEADY * self._lean + (1 - STEADY) * (aim - middle) if berth else 0.0
-        wish = middle + self._lean + LOYAL * berth * self._held
+        wish = middle + self._lean + LOYAL * berth**3 * self._side
         steering = dodged(path, Dodge(left, right), wish, max(UTMOST, abs(aim))).steering
-        side = (steering > middle) - (steering < middle) if berth else 0
-        self._held = side + self._held * (side * self._held > 0)
+        self._side = (steering > middle) - (steering < middle) if berth else 0
         return steering

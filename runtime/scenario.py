@@ -19,7 +19,7 @@ from .brain import Brain
 from .clock import FastClock
 
 OBSTACLES = 2.0  # on a route, on average
-IN_LESSONS = 2.5  # times as many
+IN_LESSONS = 3.5  # times as many
 
 
 @dataclass

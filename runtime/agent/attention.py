@@ -43,6 +43,7 @@ class Attention:
         self._evidence = np.zeros(PLACES)
         self._things: list[Found] = []
         self._attended: Found | None = None
+        self._urgent: int | None = None  # where it last saw the thing that it is minding
         self._sought: str | None = None
         self._passing: Value | None = None  # the type of the thing that the teacher is dodging
         self._approach, self._lost, self._resting = Thought(), 0, 0
@@ -57,13 +58,15 @@ class Attention:
             return Thought()
         wanted = str(imposed["type"]) if "type" in imposed else sought
         told = "place" in imposed or wanted is not None
-        self._things = scanner.find(x) if self._reactions or not told else []
+        self._things = scanner.find(x, near=self._urgent) if self._reactions or not told else []
         if "place" in imposed:
             chosen = [scanner.name(x, int(imposed["place"]))]
         else:
             chosen = scanner.find(x, wanted) if told else self._things
         found = max(chosen, key=lambda it: self._interest(it, imposed), default=None)
         urgent, dodge = self._most_urgent(x)
+        if urgent or not self._dodger.dodging:
+            self._urgent = urgent.place if urgent else None
         self._attended = found if told or not urgent else urgent
         self._follow(x, found if found and found.kind.value == sought else None)
         thought = scanner.thought(self._attended)
@@ -103,7 +106,7 @@ class Attention:
                 shown = self._reactions.departure(x, place, *paths)
                 lesson = {**(_mirrored(shown) if mirror else shown)}
                 # A thing that has been steered round was in the way, even once the way is clear.
-                if lesson.get("alarm") or self._passing == subject["type"]:
+                if lesson["alarm"] or self._passing == subject["type"]:
                     lesson["alarm"], self._passing = 1.0, subject["type"]
             # It will have to react at the place where it sees the thing, which may be the next one.
             near = (it.place for it in self._things if neighbours(it.place, int(subject["place"])))

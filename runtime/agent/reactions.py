@@ -12,7 +12,6 @@ from .tick import Thought, memories
 
 TOWARD = 4.4  # the steering that heads for a point, for each picture's width from the middle
 SLIGHT = 0.15  # a teacher who leaves the path by less than this is not dodging
-WAITING = 0.5  # the steering of one who brakes harder than this says nothing of a thing
 SIDES = ("pass_left", "pass_right")
 
 
@@ -56,11 +55,9 @@ class Reactions:
         toward = self._toward(x, place)
         berth, swerve = teachers.steering - toward, teachers.steering - own.steering
         dodging = abs(swerve) > SLIGHT and berth * swerve > 0
-        lesson = {"brake": min(max(brake, 0.0), 1.0)}
+        lesson = {"alarm": float(dodging), "brake": min(max(brake, 0.0), 1.0)}
         if dodging:
             lesson["pass_right" if berth > 0 else "pass_left"] = teachers.steering
-        if dodging or brake < WAITING:
-            lesson["alarm"] = float(dodging)
         return lesson
 
     def _toward(self, x: Ports, place: int) -> float:

@@ -14,6 +14,7 @@ from .learner import Learner, Ports
 from .tick import Answer, Thought, memories
 
 MOST_THINGS = 5
+EXPECTED = 1.3  # the gain in pull where a thing was a moment ago
 SAME_WINDOW = 0.97  # a memory that matches this well is of the very same view
 
 
@@ -32,14 +33,17 @@ class Scanner:
         self._areas = [area for area, genes in skill.y.items() if genes.scans]
         self._ports = {port for area in self._areas for port in skill.y[area].reads}
 
-    def find(self, x: Ports, kind: str | None = None) -> list[Found]:
-        """Things of that type or of any, the plainest first."""
-        pulls = self._step(x, np.ones(PLACES), cue := self._cue(kind)).response["place"]
+    def find(self, x: Ports, kind: str | None = None, near: int | None = None) -> list[Found]:
+        """Things of that type or of any, the plainest first. It expects one `near` that place."""
+        if not (cue := self._cue(kind)).any():
+            return []
+        gains = np.array([EXPECTED if neighbours(it, near) else 1.0 for it in range(PLACES)])
+        pulls = self._step(x, gains, cue).response["place"]
         places: list[int] = []
         for place in (-pulls).argsort(kind="stable")[: (pulls >= self._bar).sum()].tolist():
             if len(places) < MOST_THINGS and not any(neighbours(place, it) for it in places):
                 places.append(place)
-        return [self._at(x, place, cue, 0) for place in places] if cue.any() else []
+        return [self._at(x, place, cue, 0, gains[place]) for place in places]
 
     def name(self, x: Ports, place: int) -> Found:
         """What is at one place, which may be "nothing". It is less wary than when it searches."""
@@ -66,8 +70,8 @@ class Scanner:
     def _bar(self) -> float:
         return max(self._skill.found_above, 1e-6)
 
-    def _at(self, x: Ports, place: int, cue: Vector, bar: float) -> Found:
-        out = self._step(x, np.arange(PLACES) == place, cue)
+    def _at(self, x: Ports, place: int, cue: Vector, bar: float, gain: float = 1.0) -> Found:
+        out = self._step(x, gain * (np.arange(PLACES) == place), cue)
         pull, votes = float(out.response["place"][place]), out.response["type"]
         named = pull > bar and cue.any()
         kind = self._learner.codec.answer("type", votes, int((votes * cue).argmax()))

@@ -30,9 +30,13 @@ def apart(place: int, across: float, down: float) -> float:
     return max(abs(across - u) * COLUMNS, abs(down - v) * ROWS)
 
 
-def neighbours(a: int, b: int) -> bool:
+def neighbours(a: int, b: int | None) -> bool:
     """Whether two places are the same or touch, diagonals included."""
-    return abs(a % COLUMNS - b % COLUMNS) <= 1 and abs(a // COLUMNS - b // COLUMNS) <= 1
+    return (
+        b is not None
+        and abs(a % COLUMNS - b % COLUMNS) <= 1
+        and abs(a // COLUMNS - b // COLUMNS) <= 1
+    )
 
 
 def mirrored(place: int) -> int:

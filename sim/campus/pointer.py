@@ -15,7 +15,7 @@ from .world import Thing
 RANGE_M = 7.0  # things are taught out to here...
 FAINT_M = 10.0  # ...and beyond here they count as nothing
 CLEAR = 1.2  # a place is empty if it is this many places from every thing, or more from a near one
-AT_LANDMARKS, AT_NOTHING = 0.4, 0.15  # the share of its free moments in which it touches each
+AT_LANDMARKS, AT_NOTHING = 0.4, 0.3  # the share of its free moments in which it touches each
 
 
 class Sighting(NamedTuple):

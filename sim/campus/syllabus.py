@@ -12,7 +12,7 @@ import numpy as np
 from ...sensors.maps.route import Route, along
 from .campus import Campus
 
-LENGTH_M = (142, 164)  # ten such routes take under 20 minutes
+LENGTH_M = (138, 158)  # ten such routes take under 20 minutes
 OFFERS = 400
 SIDE_TURNING = 2.0  # what one is worth, beside a turn that the path forces
 REPEAT = 0.4  # what a turn is worth, each time that it is taken again

@@ -18,7 +18,7 @@ from ..experiments.findings import CONTROL, OURS, Estimate, Row, panels, rate
 from . import convnet
 from .bench import Bench
 
-AFTER_ROUTES, DRIVEN, EPOCHS = (1, 4, 10), 6, 30
+AFTER_ROUTES, DRIVEN, SEEDS = (1, 4, 10), 6, 3
 CUES = np.eye(len(Direction), dtype=np.float32)
 STANDSTILL = 0.15  # a regression never gives a throttle of exactly 0, so less than this is a stop
 
@@ -30,14 +30,10 @@ def run(bench: Bench) -> Iterator[Row]:
     scenario, scores = Scenario(generate(2), 1 if bench.quick else DRIVEN), []
     for minutes, brain, frames in bench.progress("Campus", stages, len(stages)):
         with scenario.drive(brain) as trip:
-            ours = _per_km(trip.run())
-        net = _trained(frames, 1 if bench.quick else EPOCHS)
-        with scenario.drive(brain) as trip:
-            while (senses := trip.course.sense()) is not None:
-                direction = int(trip.teacher.guide(senses).impose["direction"])
-                drive = Drive(*net.predict(np.array([senses.camera]), CUES[[direction]])[0])
-                trip.course.act(drive if drive.throttle > STANDSTILL else STOP)
-            scores.append((ours, peer := _per_km(trip.course)))
+            ours = _per_km([trip.run()])
+        seeds, epochs = (1, 1) if bench.quick else (SEEDS, convnet.EPOCHS)
+        nets = (_trained(frames, epochs, seed) for seed in range(seeds))
+        scores.append((ours, peer := _per_km([_driven(scenario, brain, net) for net in nets])))
         yield Row(
             f"interventions per km after {minutes:.1f} minutes", ours, None, peer, "convolutional"
         )
@@ -79,7 +75,7 @@ def _lesson(after_routes: Sequence[int]) -> Iterator[tuple[float, Brain, list[Fr
     yield from (*stages.values(), (minutes, brain, frames))
 
 
-def _trained(frames: list[Frame], epochs: int) -> convnet.ConvNet:
+def _trained(frames: list[Frame], epochs: int, seed: int) -> convnet.ConvNet:
     """The network learns each frame's mirror image too, so the peer has every other one flipped."""
     flipped = [
         (it[:, ::-1], way.mirrored, Drive(-steering, throttle))
@@ -87,10 +83,20 @@ def _trained(frames: list[Frame], epochs: int) -> convnet.ConvNet:
     ]
     pictures, ways, drives = zip(*frames[::2], *flipped, strict=True)
     return convnet.trained(
-        np.array(pictures), CUES[list(ways)], np.array(drives, np.float32), epochs
+        np.array(pictures), CUES[list(ways)], np.array(drives, np.float32), epochs, seed
     )
 
 
-def _per_km(course: Course) -> Estimate:
-    km = sum(attempt.metres for attempt in course.attempts) / 1_000
-    return rate(sum(len(attempt.interventions) for attempt in course.attempts), max(km, 1e-3))
+def _driven(scenario: Scenario, brain: Brain, net: convnet.ConvNet) -> Course:
+    with scenario.drive(brain) as trip:
+        while (senses := trip.course.sense()) is not None:
+            direction = int(trip.teacher.guide(senses).impose["direction"])
+            drive = Drive(*net.predict(np.array([senses.camera]), CUES[[direction]])[0])
+            trip.course.act(drive if drive.throttle > STANDSTILL else STOP)
+        return trip.course
+
+
+def _per_km(courses: Sequence[Course]) -> Estimate:
+    attempts = [attempt for course in courses for attempt in course.attempts]
+    km = sum(attempt.metres for attempt in attempts) / 1_000
+    return rate(sum(len(attempt.interventions) for attempt in attempts), max(km, 1e-3))

@@ -10,9 +10,10 @@ import faiss
 import numpy as np
 
 from .... import config
-from ....dn_core import Area, Genome, Network, Zone
+from ....dn_core import Area, Genome, Network, Zone, rules
 from ....dn_core.genome import Vector
 from ....dn_core.network import compile_kernels
+from ....dn_core.rules import Ids
 from ....sim.campus.layout import generate
 from ...agent.learner import Ports
 from ...brain import Brain
@@ -66,13 +67,22 @@ def _race(preset: str, genes: Area, vectors: Ports) -> Iterator[Row]:
     network.step({port: it[0] for port, it in vectors.items()}, {"act": np.array([1, 0])})
     grow(network, "y", np.hstack([vectors[it][:count] for it in sorted(vectors)]))
 
-    units = np.hstack([genes.reads[port] ** 0.5 * _unit(it) for port, it in vectors.items()])
+    shares = {port: weight / sum(genes.reads.values()) for port, weight in genes.reads.items()}
+    units = np.hstack([shares[port] ** 0.5 * _unit(it) for port, it in vectors.items()])
     index, k = faiss.IndexFlatIP(units.shape[1]), min(genes.winners, count)
     index.add(units[:count])
+
+    def settled(n: int, winners: Ids) -> Ids:
+        """Where winners inhibit each other, the peers have that to work out too."""
+        if genes.inhibition:
+            leaks = np.full(k, genes.inhibition, np.float32)
+            rules.settle(its := units[winners], its @ units[n], leaks)
+        return winners
+
     runners: dict[str, Callable[[int], Any]] = {
         "ours": lambda n: network.step({p: it[n] for p, it in vectors.items()}).winners["y"],
-        "BLAS": lambda n: np.argpartition(units[:count] @ units[n], -k)[-k:],
-        "faiss": lambda n: index.search(units[n][None], k)[1][0],
+        "BLAS": lambda n: settled(n, np.argpartition(units[:count] @ units[n], -k)[-k:]),
+        "faiss": lambda n: settled(n, index.search(units[n][None], k)[1][0]),
     }
     same = [{*runners["ours"](n)} == {*runners["BLAS"](n)} for n in range(count, total)]
     rounds = np.array_split(np.arange(count, total), ROUNDS)

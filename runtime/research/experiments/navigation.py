@@ -97,11 +97,11 @@ def run(lab: Lab) -> Findings:
         "attention off": those("attention off"),
         "blind": those("blind"),
     }
-    blind = _scores(groups["blind"])
+    rival = _scores(groups["attention off"])  # the stronger control: a blind robot cannot win
     rows = [Row("minutes of teaching, at most", Estimate(max(it["minutes"] for it in lessons)))]
     for name, group in groups.items():
         for measure, ours in _scores(group).items():
-            control = (blind[measure], "blind") if name.startswith("disjoint") else ()
+            control = (rival[measure], "attention off") if name.startswith("disjoint") else ()
             rows.append(Row(f"{name}: {measure}", ours, None, *control))
     for school in schools:
         its = [d for d in those("disjoint paths") if school < d["campus"] <= school + unseen]
