@@ -44,12 +44,15 @@ class ScanningArea(LivingArea):
         lateral: Mapping[str, Firing],
         taught: Mapping[str, Vector],
     ) -> Contest:
-        if self._place in taught:
-            pulls = place = taught[self._place]
-        else:
+        allowed = signals[self._place]
+        only = np.count_nonzero(allowed) == 1
+        pulls = taught.get(self._place, allowed if only else None)
+        if pulls is None:
             pulls = self._pulls(signals)
-            place = pulls if pulls.any() else signals[self._place]
+        place = pulls if pulls.any() else allowed
         contest = super().compete({**signals, self._place: place}, lateral, taught)
+        if only and self._place not in taught:
+            pulls = allowed * np.float32(self._pull(contest, self._cues(signals)))
         return contest._replace(window=int(place.argmax()), pulls=pulls)
 
     def reindex(self, changed: Ids) -> None:
@@ -66,20 +69,25 @@ class ScanningArea(LivingArea):
         weights, inverse = self.neurons["weights"], self._lengths["inverse"]
         windows = signals[self._port].reshape(self._windows, -1)
         shown = kernels.units(windows, places, self._edges, self._field_shares)
-        k = self.genes.winners if len(places) == 1 else min(self.genes.winners, GLANCE)
+        k = min(self.genes.winners, GLANCE)
         count = min(k + 1, there)
         ranked, matches = kernels.rank_columns(weights @ shown.T, inverse, self._extra({}), count)
-        cues = {zone: signals[zone] for zone in self.genes.writes if signals[zone].any()}
-        hopeful = np.ones(len(places), bool)
+        cues, hopeful = self._cues(signals), np.ones(len(places), bool)
         for zone, cue in cues.items():
             hopeful &= (self.neurons[f"links/{zone}"][ranked] @ cue).max(axis=1) >= HOPE
         for place, its, scores in compress(zip(places, ranked, matches, strict=True), hopeful):
             firing = self._fired(its, scores, k)
             contest = self._settled(Contest(QUIET.rates, {}, firing, scores[:k]))
-            votes = ((self.vote(contest.firing, zone), cue) for zone, cue in cues.items())
-            wanted = math.prod(0 if vote is None else float(vote @ cue) for vote, cue in votes)
-            pulls[place] = allowed[place] * wanted * max(self.match(contest), 0) ** DOUBT
+            pulls[place] = allowed[place] * self._pull(contest, cues)
         return pulls
+
+    def _cues(self, signals: Mapping[str, Vector]) -> dict[str, Vector]:
+        return {zone: signals[zone] for zone in self.genes.writes if signals[zone].any()}
+
+    def _pull(self, contest: Contest, cues: Mapping[str, Vector]) -> float:
+        votes = ((self.vote(contest.firing, zone), cue) for zone, cue in cues.items())
+        wanted = math.prod(0 if vote is None else float(vote @ cue) for vote, cue in votes)
+        return float(wanted * max(self.match(contest), 0) ** DOUBT)
 
     def _pattern(self, signals: Mapping[str, Vector]) -> Vector:
         windows = signals[self._port].reshape(self._windows, -1)
