@@ -69,17 +69,20 @@ def overwrite(
     lessons: Mapping[str, Vector],
     edge: Vector,
     least: float,
+    first: int,
 ) -> None:
     """The winners and their near equals take the lessons, if they match as well as the `edge`.
 
     That spares a young area, whose winners in a new scene are memories of other places. Those may
-    look the same in most of what it reads, so one field that is far off spares a memory too.
+    look the same in most of what it reads, so an older lesson's memory is spared too if it is far
+    off in any one field. The present lesson's neurons begin at `first`.
     """
     (limits,) = area.mismatches(edge[None], contest)
     near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
     neurons = alike(area, contest, max(near, 1 - limits.sum(), least))
     mismatches = area.mismatches(area.neurons["weights"][neurons], contest)
-    reteach(area, neurons[(mismatches <= AS_NEAR * limits + 1 - PERFECT).all(axis=1)], lessons)
+    elsewhere = (mismatches > AS_NEAR * limits + 1 - PERFECT).any(axis=1)
+    reteach(area, neurons[~(elsewhere & (neurons < first))], lessons)
 
 
 def dissenters(area: "LivingArea", neurons: Ids, zone: str, taught: Vector) -> Ids:

@@ -147,7 +147,8 @@ class Network:
             if wrong:
                 self._enter()
                 beyond = area.shown(far | self._z, self._y).pattern
-                correction.overwrite(area, contest, wrong, beyond, least)
+                first = 0 if self._shares_neurons(area) else area.neurons.first
+                correction.overwrite(area, contest, wrong, beyond, least, first)
                 self._count(len(wrong))
 
     def disputes(self, x: Signals, teach: Signals, *, least: float) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..senses import Image
+from .retina import FLAT
 
 Layer = NDArray[np.float32]
 
@@ -70,6 +71,8 @@ class Ground:
         greener = pooled @ GREEN
         sure = np.clip(np.quantile(greener, 0.9) / self.green, 0, 1) if self.green else 0
         apart = np.linalg.norm(pooled + sure * (greener[..., None] * GREEN - pooled), axis=2)
+        if apart.max() < FLAT:
+            return np.zeros(self.size, np.float32)
         cells = np.tanh(apart / (np.quantile(apart, 0.8) + 0.04))
         surround = cv2.GaussianBlur(cells, (0, 0), SURROUND, borderType=cv2.BORDER_REFLECT)
         return np.asarray((cells - surround).ravel(), np.float32)

@@ -158,3 +158,31 @@ def test_reset_forgets_the_context_and_keeps_the_lessons():
 def test_an_impossible_genome_is_refused(build):
     with pytest.raises(GenomeError):
         build()
+
+
+def test_correct_spares_a_memory_that_is_far_off_in_one_field_or_below_the_least():
+    def corrected(**limit):
+        area = Area({"near": 0.9, "far": 0.1}, ("act",), winners=4)
+        net = Network(Genome({"near": 3, "far": 3}, {"act": Zone(3)}, {"see": area}))
+        for near, far in ((A, A), ([1, 0.5, 0], A), (A, B)):
+            net.step({"near": near, "far": far}, teach={"act": B})
+        net.begin_lesson()
+        net.correct(
+            {"near": A, "far": A}, {"act": C}, edge={"near": [1, 1, 0], "far": [1, 0.2, 0]}, **limit
+        )
+        return net.links("see", "act").argmax(axis=1).tolist()
+
+    assert corrected() == [2, 2, 1]
+    assert corrected(least=0.95) == [2, 1, 1]
+
+
+def test_reach_keeps_lessons_apart_and_lets_one_lesson_average():
+    def voters(lessons):
+        net = network(winners=3, reach=1.5, recruit_below=0.99)
+        for eye in ([1, 0.3, 0], [1, 0, 0.5], [1, 0.6, 0.2], [0, 1, 1]):
+            if lessons:
+                net.begin_lesson()
+            net.step({"eye": eye}, teach={"act": B})
+        return np.count_nonzero(net.step({"eye": A}).firing["see"])
+
+    assert (voters(lessons=True), voters(lessons=False)) == (1, 3)

@@ -2,9 +2,16 @@
 
 import shutil
 import subprocess
+from contextlib import closing
 
 import pytest
 from support.cli import COMMAND, refusal, toddle
+
+from toddle import open as open_brain
+from toddle.sim.campus.layout import generate
+from toddle.sim.campus.light import LIGHTS
+from toddle.sim.campus.robot import Pose, Robot
+from toddle.sim.campus.world import World
 
 
 def clean(result):
@@ -17,6 +24,29 @@ def test_a_recorded_lesson_replays_to_the_same_digest(tmp_path):
     assert toddle("replay", recording, "--into", tmp_path / "b.brain")["digest"] == taught["digest"]
     assert toddle("inspect", tmp_path / "b.brain")["neurons"] == taught["neurons"] > 0
     assert clean(toddle("sim", "drive", brain, "--blind", "--routes", 2)) == 0
+
+
+def test_takeovers_at_places_that_look_alike_leave_each_other_whole(tmp_path):
+    drives = [(-0.7, 0.7), (0.0, 0.7), (0.7, 0.7), (0.0, 0.0)]
+    with closing(World(generate(3), LIGHTS["noon"])) as world:
+        robot, route = Robot(world), next(world.campus.routes())
+
+        def view(at_m):
+            robot.place(Pose(route.point(at_m), route.heading_rad(at_m, at_m + 1)))
+            return robot.sense().camera
+
+        with open_brain(tmp_path / "a.brain", "campus") as brain:
+            lessons = dict(zip((48, 144, 56, 80), drives, strict=True))
+            for at_m, (steering, throttle) in lessons.items():
+                brain.lesson("phone")
+                for n in range(20):
+                    wheel = {"steering": steering, "throttle": throttle}
+                    brain.teach(wheel, camera=view(at_m + n / 8))
+                brain.predict(camera=view(at_m + 3))
+            for at_m, taught in lessons.items():
+                brain.reset()
+                said = brain.predict(camera=view(at_m + 1.06))
+                assert (said["steering"], said["throttle"]) == pytest.approx(taught, abs=0.1)
 
 
 def test_a_brain_that_has_never_been_on_a_campus_is_sent_to_school(tmp_path, tub):
