@@ -79,7 +79,7 @@ def overwrite(
     """
     (limits,) = area.mismatches(edge[None], contest)
     near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
-    neurons = alike(area, contest, max(near, 1 - limits.sum(), least))
+    neurons = alike(area, contest, max(near, float(1 - limits.sum()), least))
     mismatches = area.mismatches(area.neurons["weights"][neurons], contest)
     elsewhere = (mismatches > AS_NEAR * limits + 1 - PERFECT).any(axis=1)
     reteach(area, neurons[~(elsewhere & (neurons < first))], lessons)
