@@ -5,10 +5,9 @@ from functools import cache
 
 from .. import config as configs
 from ..config import Config, Skill
-from ..config.skills import ATTENTION
 from ..dn_core import InputError
 from ..effectors.actions import Values
-from .agent.codec import ZoneCodec
+from .agent.codec import ZoneCodec, check_touch
 from .brain import Brain
 
 SHIPPED = ("things", "words", "tub", "attention")
@@ -86,9 +85,8 @@ def check_lesson(values: Values, imposed: Values, brain: Brain, config: Config) 
         if zone not in zones:
             raise InputError(f"there is no zone {zone!r}, only {', '.join(sorted(zones))}")
         codec.check(zone, value)
-    attends = any(skill.attends for skill in config.skills.values())
-    if attends and values.keys() & ATTENTION and not values.keys() >= {"place", "type"}:
-        raise InputError("to teach attention, give both a place and a type")
+    if any(skill.attends for skill in config.skills.values()):
+        check_touch(values)
 
 
 def _given(readings: Mapping[str, object]) -> set[str]:

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...config import Skill
 from ...config.skills import ATTENTION
-from ...dn_core import InputError
 from ...effectors.actions import Value, Values
 from ...effectors.dodge import Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders.places import COLUMNS, PLACES, Scale, mirrored, neighbours
 from ...sensors.maps.route import Direction
+from .codec import check_touch
 from .learner import Learner, Ports
 from .reactions import Reactions
 from .scanner import Found, Scanner
@@ -88,8 +88,7 @@ class Attention:
         """`own` is how it would follow the path. With `mirror`, `x` is of the mirrored picture."""
         flip = _mirrored if mirror else dict
         for touch in filter(None, (guidance.taught(ATTENTION), *guidance.glances)):
-            if not {"place", "type"} <= touch.keys():
-                raise InputError("to teach attention, give both a place and a type")
+            check_touch(touch)
             self._scanner.learn(x, flip(touch))
             if (found := self._attended) and touch == {"place": found.place, "type": NOTHING}:
                 touch = {**touch, "type": found.kind.value, **HARMLESS}

@@ -5,13 +5,19 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from ...config import Config
-from ...config.skills import NAMED
+from ...config.skills import ATTENTION, NAMED
 from ...dn_core import InputError, Zone
 from ...dn_core.genome import Vector
 from ...effectors.actions import Value, Values, is_number
 from ..brain import Brain
 from ..brain.names import check_name, known_as
 from .tick import Answer
+
+
+def check_touch(values: Values) -> None:
+    """For a skill that attends. Whatever is taught about a thing needs to say which thing."""
+    if values.keys() & ATTENTION and not values.keys() >= {"place", "type"}:
+        raise InputError("to teach attention, give both a place and a type")
 
 
 class ZoneCodec:

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...config import Skill
 from ...config.skills import ATTENTION
-from ...dn_core import InputError
 from ...dn_core.genome import Vector
 from ...effectors.actions import Values
 from ...effectors.dodge import Dodge, dodged
 from ...effectors.drive import Drive
 from ...effectors.guidance import NOTHING, Guidance, Value
 from ...sensors.encoders.places import Scale
+from .codec import check_touch
 from .learner import Learner, Ports
 from .tick import Answer, Thought, memories
 
@@ -96,8 +96,7 @@ class HueAttention:
         self, windows: Vector, glance: Mapping[str, Value], context: Mapping[str, Value]
     ) -> None:
         """One step at the place pointed to. Only what the teacher attends to has a `context`."""
-        if not {"place", "type"} <= glance.keys():
-            raise InputError("to teach attention, give both a place and a type")
+        check_touch(glance)
         lesson = dict.fromkeys(Dodge._fields, 0.0) | {**glance}
         self._learner.begin(lesson)
         scale = Scale.GLOBAL if lesson["type"] == NOTHING else Scale.LOCAL

@@ -11,6 +11,7 @@ from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance
 from ...sensors.senses import SourceError
 from ..agent import Agent
+from ..agent.codec import check_touch
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -46,8 +47,8 @@ def checked(told: object, agent: Agent) -> Guidance:
         told = replace(told, drive=None if told.drive is None else Drive(*told.drive))
         for values in (told.teach, *told.glances):
             agent.check(values, agent.teachable)
-            if values.keys() & {"place", "type"} and not values.keys() >= {"place", "type"}:
-                raise InputError("to teach attention, give both a place and a type")
+            if "place" in agent.teachable:
+                check_touch(values)
         agent.check(told.impose, agent.brain.network.genome.z)
         _check_wheel(told.wheel, agent)
         if not (is_number(told.top_speed) and is_number(told.reward)):

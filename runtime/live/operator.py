@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ...config import load, tables_of
-from ...config.skills import ATTENTION
 from ...dn_core import BrainError, InputError
 from ...effectors.actions import Value, Values, is_moving, limited
 from ...effectors.drive import CAR, Drive
@@ -17,6 +16,7 @@ from ...sensors.channels import WEBCAM
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Senses
 from ..agent import Agent, Tick
+from ..agent.codec import check_touch
 from ..loop import Teacher
 from .body import LiveBody
 from .brake import Brake, Sender
@@ -184,12 +184,8 @@ class Operator:
     def _teach(self, command: Teach) -> None:
         values, actions, now = command.values, self._agent.actions, self._now()
         self._agent.check(values, self._agent.teachable)
-        if (
-            "place" in self._agent.teachable
-            and values.keys() & ATTENTION
-            and not values.keys() >= {"place", "type"}
-        ):
-            raise Refusal("to teach attention, give both a place and a type")
+        if "place" in self._agent.teachable:
+            check_touch(values)
         wheel = {name: values[name] for name in actions if name in values}
         if wheel:
             if lacking := [name for name, it in actions.items() if it.span and name not in wheel]:

@@ -2,16 +2,14 @@
 
 from pathlib import Path
 
-import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from ....effectors.actions import Values
-from ....sensors.encoders.places import centre
 from ....sensors.senses import Image
+from ..report.film import PAPER, VIEW_SIZE, mark
 
-ERRANDS, SIZE, FRAME_MS = 4, (384, 288), 120
-MARK, PAPER = "#ffc15e", "#151a21"
+ERRANDS, FRAME_MS = 4, 120
 
 
 class Strip:
@@ -25,19 +23,12 @@ class Strip:
     def add(self, view: Image | None, answers: Values) -> None:
         if view is None or self._errands > ERRANDS:
             return
-        frame = PIL.Image.fromarray(view).resize(SIZE, PIL.Image.Resampling.BICUBIC)
+        frame = PIL.Image.fromarray(view).resize(VIEW_SIZE, PIL.Image.Resampling.BICUBIC)
         draw, font = ImageDraw.Draw(frame), ImageFont.load_default(17)
-        draw.rectangle((0, SIZE[1] - 32, *SIZE), PAPER)
-        draw.text((10, SIZE[1] - 26), self._caption, "white", font)
+        draw.rectangle((0, VIEW_SIZE[1] - 32, *VIEW_SIZE), PAPER)
+        draw.text((10, VIEW_SIZE[1] - 26), self._caption, "white", font)
         if "place" in answers:
-            across, down = np.multiply(centre(int(answers["place"])), SIZE)
-            draw.rounded_rectangle(
-                (across - 40, down - 40, across + 40, down + 40), 8, None, MARK, 2
-            )
-            label = str(answers["type"])
-            draw.text(
-                (across - 36, down - 38), label, MARK, font, stroke_width=1, stroke_fill=PAPER
-            )
+            mark(draw, int(answers["place"]), str(answers["type"]), (0, 0))
         self._frames.append(frame)
 
     def save(self, path: Path) -> None:

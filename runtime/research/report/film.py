@@ -21,6 +21,15 @@ MARK = "#ffc15e"
 INK, FAINT, ACCENT, PAPER = "#e8ecf1", "#8b96a5", "#5aa9ff", "#151a21"
 
 
+def mark(draw: ImageDraw.ImageDraw, place: int, name: str, corner: tuple[int, int]) -> None:
+    """Box the attended place, in a view of `VIEW_SIZE` that has its top left at `corner`."""
+    middle = np.multiply(centre(place), VIEW_SIZE)
+    x, y = np.clip(middle, 40, np.subtract(VIEW_SIZE, 40)) + corner
+    draw.rounded_rectangle((x - 40, y - 40, x + 40, y + 40), 8, None, MARK, 2)
+    font = ImageFont.load_default(16)
+    draw.text((x - 36, y - 38), name, MARK, font, stroke_width=1, stroke_fill=PAPER)
+
+
 class Film:
     """An observer of a frozen drive. It keeps the first route."""
 
@@ -62,10 +71,7 @@ class Film:
         draw.text((28, 9), "What it sees", FAINT, font)
         paste(tick.senses.camera, VIEW, VIEW_SIZE)
         if "place" in tick.predicted and (kind := str(tick.predicted["type"])) != NOTHING:
-            middle = np.multiply(centre(int(tick.predicted["place"])), VIEW_SIZE)
-            x, y = np.clip(middle, 40, np.subtract(VIEW_SIZE, 40)) + VIEW
-            draw.rounded_rectangle((x - 40, y - 40, x + 40, y + 40), 8, None, MARK, 2)
-            draw.text((x - 36, y - 38), kind, MARK, font, stroke_width=1, stroke_fill=PAPER)
+            mark(draw, int(tick.predicted["place"]), kind, VIEW)
         direction = Direction(int(tick.guidance.impose["direction"])).name.lower()
         draw.text((28, 331), f"GPS: {direction}", INK, font)
         draw.text((196, 331), "steering", FAINT, font)
