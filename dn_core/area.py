@@ -264,11 +264,17 @@ class LivingArea:
         return Firing(ranked[:k], rules.fire(scores, k, reach))
 
     def _settled(self, contest: Contest) -> Contest:
+        """Winners inhibit each other, but for those that are beyond the area's `reach`."""
         if not self.genes.inhibition or not len(winners := contest.firing.neurons):
             return contest
-        units = kernels.units(self.neurons["weights"], winners, self._edges, self._inhibiting)
-        leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners], np.float32)
-        return contest._replace(firing=Firing(winners, rules.settle(units, contest.matches, leaks)))
+        rates = np.zeros(len(winners), np.float32)
+        active = slice(np.count_nonzero(contest.firing.rates) if self.genes.reach else None)
+        units = kernels.units(
+            self.neurons["weights"], winners[active], self._edges, self._inhibiting
+        )
+        leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners[active]], np.float32)
+        rates[active] = rules.settle(units, contest.matches[active], leaks)
+        return contest._replace(firing=Firing(winners, rates))
 
     def _ranked(self, query: Query) -> tuple[Ids, Vector]:
         """No neuron from `first` on is forgotten, unless all take part."""

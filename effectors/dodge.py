@@ -11,7 +11,9 @@ SWING = 0.13  # how far a tick of full steering moves a thing the other way
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
 STEADY = 0.7  # the share of the earlier ticks' view of where the path runs that is kept
-LOYAL = 1.4  # times the berth cubed: how far the path must run to the other side, for it to change
+# It changes sides if the path runs this far to the other one: for any thing, times the berth cubed
+# as it nears, and once it has already changed.
+LOYAL, LOYAL_NEAR, LOYAL_AGAIN = 0.08, 1.4, 0.7
 
 
 class Dodge(NamedTuple):
@@ -36,7 +38,7 @@ def dodged(path: Drive, dodge: Dodge, wish: float, utmost: float = 1.0) -> Drive
 class Dodger:
     """`dodged` from tick to tick.
 
-    - It passes on the side where the path runs. The nearer the thing, the less it will change.
+    - It passes on the side where the path runs. It is slow to change sides when near, or twice.
     - A dodge and a brake outlast a missed frame or two. A thing that has long been in sight, and
       fades before it reaches the picture's edge, is taken to be still there.
     - Once it has waited for a thing that it can pass, it creeps by. If the thing stays in its way,
@@ -48,6 +50,7 @@ class Dodger:
         self._seen = self._missed = self._waited = 0  # ticks
         self._lean = 0.0  # how far to the thing's right the path runs
         self._side = 0  # on which it is passing: -1, 1, or 0 for neither
+        self._changed = False
 
     @property
     def dodging(self) -> bool:
@@ -83,7 +86,11 @@ class Dodger:
     def _pass(self, path: Drive, left: float, right: float) -> float:
         aim, middle, berth = AIM * path.steering, (left + right) / 2, (right - left) / 2
         self._lean = STEADY * self._lean + (1 - STEADY) * (aim - middle) if berth else 0.0
-        wish = middle + self._lean + LOYAL * berth**3 * self._side
-        steering = dodged(path, Dodge(left, right), wish, max(UTMOST, abs(aim))).steering
-        self._side = (steering > middle) - (steering < middle) if berth else 0
+        loyalty = LOYAL + LOYAL_NEAR * berth**3 + LOYAL_AGAIN * self._changed
+        wish = middle + self._lean + loyalty * self._side
+        # In a hard turn the other side is no way out: it leads off the path.
+        utmost = max(UTMOST, 2.2 * abs(path.steering))
+        steering = dodged(path, Dodge(left, right), wish, utmost).steering
+        side = (steering > middle) - (steering < middle) if berth else 0
+        self._side, self._changed = side, bool(side) and (self._changed or side == -self._side)
         return steering

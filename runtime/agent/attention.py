@@ -6,6 +6,7 @@ import numpy as np
 
 from ...config import Skill
 from ...config.skills import ATTENTION
+from ...dn_core.genome import Vector
 from ...effectors.actions import Value, Values
 from ...effectors.dodge import Dodge, Dodger
 from ...effectors.drive import CAR, Drive
@@ -23,6 +24,7 @@ HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was no
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
 ALARMED = 0.35  # the share of the votes at which a thing is in the way
 FADE, CONVINCED = 0.75, 0.95  # of the pulls that add up at a place, from tick to tick
+STEADY = 0.85  # the share of the earlier votes for a type that is kept
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -41,6 +43,7 @@ class Attention:
     def reset(self) -> None:
         self._dodger = Dodger()
         self._evidence = np.zeros(PLACES)
+        self._votes: Vector = np.zeros(1, np.float32)  # for the attended thing's type
         self._things: list[Found] = []
         self._attended: Found | None = None
         self._urgent: int | None = None  # where it last saw the thing that it is minding
@@ -67,7 +70,7 @@ class Attention:
         urgent, dodge = self._most_urgent(x)
         if urgent or not self._dodger.dodging:
             self._urgent = urgent.place if urgent else None
-        self._attended = found if told or not urgent else urgent
+        self._attended = found if told else self._polled(urgent or found)
         self._follow(x, found if found and found.kind.value == sought else None)
         thought = scanner.thought(self._attended)
         return replace(
@@ -128,6 +131,15 @@ class Attention:
         side = Direction.LEFT if found.place % COLUMNS < COLUMNS / 2 else Direction.RIGHT
         same = bool(self._attended and neighbours(found.place, self._attended.place))
         return found.pull * FAVOUR ** (same + 2 * (imposed.get("direction") == side))
+
+    def _polled(self, found: Found | None) -> Found | None:
+        """One frame's name for a small thing is often wrong, so it is named by all its frames."""
+        same = bool(found and self._attended and neighbours(found.place, self._attended.place))
+        self._votes = STEADY * same * self._votes
+        if found is None:
+            return None
+        self._votes = self._votes + found.pull * found.out.response["type"]
+        return found._replace(kind=self._scanner.kind(self._votes) or found.kind)
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
         """A faint thing must show for a few frames, or shadows would make it swerve."""

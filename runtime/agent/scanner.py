@@ -49,6 +49,11 @@ class Scanner:
         """What is at one place, which may be "nothing". It is less wary than when it searches."""
         return self._at(x, place, self._cue(None), self._bar / 2)
 
+    def kind(self, votes: Vector, cue: Vector | None = None) -> Answer | None:
+        """The type with most votes, of those that are cued or else of all things."""
+        cued = votes * (self._cue(None) if cue is None else cue)
+        return self._learner.codec.answer("type", votes, int(cued.argmax()))
+
     def learn(self, x: Ports, touch: Values) -> None:
         """A touch is deliberate, so it overrules older memories of that very window."""
         learner, lesson = self._learner, {"type": touch["type"]}
@@ -73,9 +78,8 @@ class Scanner:
     def _at(self, x: Ports, place: int, cue: Vector, bar: float, gain: float = 1.0) -> Found:
         out = self._step(x, gain * (np.arange(PLACES) == place), cue)
         pull, votes = float(out.response["place"][place]), out.response["type"]
-        named = pull > bar and cue.any()
-        kind = self._learner.codec.answer("type", votes, int((votes * cue).argmax()))
-        return Found(place, pull, kind if named and kind else Answer(NOTHING, 1 - pull), out)
+        kind = self.kind(votes, cue) if pull > bar and cue.any() else None
+        return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out)
 
     def _cue(self, kind: str | None) -> Vector:
         """That type's neuron, or every neuron of the zone that has a thing's name."""

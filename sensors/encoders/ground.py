@@ -14,6 +14,7 @@ Layer = NDArray[np.float32]
 
 PIXELS = (96, 72)  # the picture is read at this size
 AHEAD = np.s_[-14:, 32:64]  # the part of it that the robot is about to drive on
+SUREST = 0.7  # other colours keep some say, or a wall would look like paving
 SURROUND = 4.0  # the blur that is taken away, in cells
 # A shadow is lit by the sky alone, so in logs it takes away more red than blue.
 SHADOW = np.array([1.15, 1, 0.85]) / np.linalg.norm([1.15, 1, 0.85])
@@ -41,7 +42,7 @@ class Ground:
     """A path between lawns then looks like one between gravel or snow, so one lesson serves all.
 
     Sun and sky differ from yellow to blue, so no shadow makes a thing greener. Where green tells
-    the grounds apart, the cells heed nothing else.
+    the grounds apart, the cells heed little else.
     """
 
     width: int = 24
@@ -49,7 +50,7 @@ class Ground:
     crop_top: float = 0.39  # the share of the picture to leave out, from the top
     shadows: float = 0.05  # how much a difference of light counts, beside one of colour
     foreshortening: float = 1.4  # above 1, far rows of cells are thinner than near ones
-    green: float = 0.2  # the log contrast at which green has all the say; 0 for never
+    green: float = 0.2  # the log contrast at which green would have all the say; 0 for never
 
     def __post_init__(self) -> None:
         if not (2 <= self.width <= PIXELS[0] and 2 <= self.height <= PIXELS[1]):
@@ -69,7 +70,7 @@ class Ground:
         rows = np.tensordot(self._rows, unlike, 1)
         pooled = cv2.resize(rows, (self.width, self.height), interpolation=cv2.INTER_AREA)
         greener = pooled @ GREEN
-        sure = np.clip(np.quantile(greener, 0.9) / self.green, 0, 1) if self.green else 0
+        sure = np.clip(np.quantile(greener, 0.9) / self.green, 0, SUREST) if self.green else 0
         apart = np.linalg.norm(pooled + sure * (greener[..., None] * GREEN - pooled), axis=2)
         if apart.max() < FLAT:
             return np.zeros(self.size, np.float32)

@@ -15,7 +15,8 @@ from .world import Thing
 RANGE_M = 7.0  # things are taught out to here...
 FAINT_M = 10.0  # ...and beyond here they count as nothing
 CLEAR = 1.2  # a place is empty if it is this many places from every thing, or more from a near one
-AT_LANDMARKS, AT_NOTHING = 0.4, 0.3  # the share of its free moments in which it touches each
+FINGER = (-0.13, -0.1), (0.13, 0.3)  # how far across and down it strays, in pictures at 1 m
+AT_LANDMARKS, AT_NOTHING = 0.8, 0.4  # the share of its free moments in which it touches each
 
 
 class Sighting(NamedTuple):
@@ -36,6 +37,11 @@ class Sighting(NamedTuple):
     @property
     def place(self) -> int:
         return int(self.down * ROWS) * COLUMNS + int(self.across * COLUMNS)
+
+    def roughly(self, random: np.random.Generator) -> "Sighting":
+        """A finger lands anywhere on a thing, and not only on its middle."""
+        across, down = (self.across, self.down) + random.uniform(*FINGER) / self.distance_m
+        return self._replace(across=np.clip(across, 0, 0.99), down=np.clip(down, 0, 0.99))
 
     @property
     def touch(self) -> Values:
@@ -65,7 +71,7 @@ def idle_touch(seen: list[Sighting], attended: int | None, random: np.random.Gen
     if attended in empty:
         return {"place": attended, "type": NOTHING}
     if landmarks and random.random() < AT_LANDMARKS:
-        return landmarks[0].touch
+        return landmarks[random.integers(len(landmarks))].roughly(random).touch
     if empty and random.random() < AT_NOTHING:
         return {"place": empty[random.integers(len(empty))], "type": NOTHING}
     return {}

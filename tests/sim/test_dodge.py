@@ -24,6 +24,12 @@ def test_it_changes_sides_for_a_far_thing_and_not_for_a_near_one():
         assert steered(dodger, -0.3, thing, 10)[-1] == ends
 
 
+def test_it_does_not_dither():
+    dodger = Dodger()
+    sides = [steered(dodger, path, FAR, 8)[-1] for path in (0.3, -0.3, 0.3, -0.3)]
+    assert sides == [0.5, -0.5, -0.5, -0.5]
+
+
 def test_a_thing_long_in_sight_is_remembered_longer_than_a_glimpse():
     for seen, remembered in ((1, 2), (20, 8)):
         steered(dodger := Dodger(), 0.01, FAR, seen)
