@@ -256,9 +256,11 @@ class LivingArea:
         return Contest(pattern, lateral, firing, matches[:k], first=first)
 
     def _fired(self, ranked: Ids, scores: Vector, k: int) -> Firing:
-        """`reach` keeps lessons and scenes apart. In a new scene, one lesson's winners all vote."""
-        reach = self.genes.reach
-        if reach and len(ranked) and scores[0] < self.genes.recruit_below:
+        """`reach` keeps lessons and scenes apart. In a new scene, one lesson's winners all vote,
+        unless they inhibit each other: that would give even the farthest a say.
+        """
+        genes, reach = self.genes, self.genes.reach
+        if reach and not genes.inhibition and len(ranked) and scores[0] < genes.recruit_below:
             lessons = self.neurons["lesson"][ranked]
             reach *= bool((lessons != lessons[0]).any())
         return Firing(ranked[:k], rules.fire(scores, k, reach))

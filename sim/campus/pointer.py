@@ -15,7 +15,7 @@ from .world import Thing
 RANGE_M = 7.0  # things are taught out to here...
 FAINT_M = 10.0  # ...and beyond here they count as nothing
 CLEAR = 1.2  # a place is empty if it is this many places from every thing, or more from a near one
-FINGER = (-0.13, -0.1), (0.13, 0.3)  # how far across and down it strays, in pictures at 1 m
+FINGER = (-0.11, -0.1), (0.11, 0.2)  # how far across and down it strays, in pictures at 1 m
 AT_LANDMARKS, AT_NOTHING = 0.8, 0.4  # the share of its free moments in which it touches each
 
 

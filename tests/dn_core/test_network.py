@@ -186,3 +186,10 @@ def test_reach_keeps_lessons_apart_and_lets_one_lesson_average():
         return np.count_nonzero(net.step({"eye": A}).firing["see"])
 
     assert (voters(lessons=True), voters(lessons=False)) == (1, 3)
+
+
+def test_inhibition_gives_no_say_to_winners_beyond_reach():
+    net = network(winners=4, reach=2.5, inhibition=0.1, recruit_below=0.99)
+    for eye, act in (([1, 0.3, 0], A), ([0.2, 0, 1], B), ([0.2, -1, 0], B)):
+        net.step({"eye": eye}, teach={"act": act})
+    assert net.step({"eye": [1, 0, 0.2]}).response["act"].tolist() == A.tolist()

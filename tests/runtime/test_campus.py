@@ -4,8 +4,10 @@ import shutil
 import subprocess
 from contextlib import closing
 
+import numpy as np
 import pytest
 from support.cli import COMMAND, refusal, toddle
+from support.tubs import frame
 
 from toddle import open as open_brain
 from toddle.sim.campus.layout import generate
@@ -47,6 +49,14 @@ def test_takeovers_at_places_that_look_alike_leave_each_other_whole(tmp_path):
                 brain.reset()
                 said = brain.predict(camera=view(at_m + 1.06))
                 assert (said["steering"], said["throttle"]) == pytest.approx(taught, abs=0.1)
+
+
+def test_arrived_means_stop_even_in_a_view_that_it_knows_only_from_driving_on(tmp_path):
+    with open_brain(tmp_path / "a.brain", "campus") as brain:
+        for n, bend in enumerate(np.linspace(-1, 1, 40)):
+            wheel = {"steering": 0.0, "throttle": 0.8 * bool(n)}
+            brain.teach(wheel, camera=frame(bend, n), impose={"direction": 1 if n else 3})
+        assert brain.predict(camera=frame(1, 99), impose={"direction": 3})["throttle"] == 0
 
 
 def test_a_brain_that_has_never_been_on_a_campus_is_sent_to_school(tmp_path, tub):
