@@ -121,11 +121,18 @@ class LivingArea:
         matches = self._rules.match(weights, contest.pattern, self._edges, self._field_shares)
         return matches + extra[rows] if len(extra) else matches
 
-    def mismatches(self, weights: Vector, contest: Contest) -> Doubles:
-        """Each field's part in what keeps these weights from a perfect match.  (n, d) → (n, f)"""
-        fields = np.diag(self._field_shares)
-        matches = [self._rules.match(weights, contest.pattern, self._edges, it) for it in fields]
-        return np.asarray(self._field_shares - np.transpose(matches), np.float64)
+    def likeness(self, contest: Contest, pattern: Vector) -> float:
+        """How well a neuron that had copied this pattern would match, with the same Y."""
+        match = self._rules.match(pattern[None], contest.pattern, self._edges, self._field_shares)
+        return float(match[0] + 1 - self._field_shares.sum())
+
+    def gaps(self, contest: Contest, vectors: Vector, rows: Ids) -> Vector:
+        """How far each field of these rows is from the contest's, squared.  → (rows, f)"""
+        task = self._edges, self._field_shares
+        units = kernels.units(vectors, rows, *task)
+        units -= kernels.units(contest.pattern[None], np.zeros(1, np.int64), *task)
+        fields = np.split(units, self._edges[1:-1], axis=1)
+        return np.transpose([np.einsum("nd,nd->n", it, it) for it in fields])
 
     def vote(self, firing: Firing, target: str) -> Vector | None:
         """The winners' links, averaged by their firing. None if none was ever linked."""

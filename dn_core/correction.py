@@ -77,11 +77,10 @@ def overwrite(
     look the same in most of what it reads, so an older lesson's memory is spared too if it is far
     off in any one field. The present lesson's neurons begin at `first`.
     """
-    (limits,) = area.mismatches(edge[None], contest)
     near = min(float(contest.matches[-1]), 1 - AS_NEAR * (1 - contest.best))
-    neurons = alike(area, contest, max(near, float(1 - limits.sum()), least))
-    mismatches = area.mismatches(area.neurons["weights"][neurons], contest)
-    elsewhere = (mismatches > AS_NEAR * limits + 1 - PERFECT).any(axis=1)
+    neurons = alike(area, contest, max(near, area.likeness(contest, edge), least))
+    limits = AS_NEAR * area.gaps(contest, edge[None], np.zeros(1, np.int64)) + 1 - PERFECT
+    elsewhere = (area.gaps(contest, area.neurons["weights"], neurons) > limits).any(axis=1)
     reteach(area, neurons[~(elsewhere & (neurons < first))], lessons)
 
 
