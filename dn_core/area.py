@@ -273,7 +273,9 @@ class LivingArea:
         return Firing(ranked[:k], rules.fire(scores, k, reach))
 
     def _settled(self, contest: Contest) -> Contest:
-        """Winners inhibit each other, but for those that are beyond the area's `reach`."""
+        """Winners inhibit each other. Those beyond the area's `reach` take no part, and those of
+        another lesson than the best one's fade toward it.
+        """
         if not self.genes.inhibition or not len(winners := contest.firing.neurons):
             return contest
         rates = np.zeros(len(winners), np.float32)
@@ -283,6 +285,9 @@ class LivingArea:
         )
         leaks = np.asarray(self.genes.inhibition / self.neurons["age"][winners[active]], np.float32)
         rates[active] = rules.settle(units, contest.matches[active], leaks)
+        if self.genes.reach:
+            lessons = self.neurons["lesson"][winners]
+            rates *= np.where(lessons == lessons[0], 1, contest.firing.rates)
         return contest._replace(firing=Firing(winners, rates))
 
     def _ranked(self, query: Query) -> tuple[Ids, Vector]:
