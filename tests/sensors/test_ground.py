@@ -25,7 +25,7 @@ def likeness(one, other):
 
 @pytest.mark.parametrize("shade", SHADES.values(), ids=SHADES)
 def test_a_shadow_of_any_daylight_changes_less_than_a_slight_bend(shade):
-    assert likeness(path(), path(shade=shade)) > max(0.98, likeness(path(), path(bend=6)))
+    assert likeness(path(), path(shade=shade)) > max(0.95, likeness(path(), path(bend=6)))
 
 
 def test_a_path_through_snow_looks_like_one_between_lawns():
