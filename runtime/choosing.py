@@ -7,7 +7,7 @@ from .. import config as configs
 from ..config import Config, Skill
 from ..dn_core import InputError
 from ..effectors.actions import Values
-from .agent.codec import ZoneCodec, check_touch
+from .agent.codec import ZoneCodec, check_any_touch
 from .brain import Brain
 
 SHIPPED = ("things", "words", "tub", "attention")
@@ -86,7 +86,7 @@ def check_lesson(values: Values, imposed: Values, brain: Brain, config: Config) 
             raise InputError(f"there is no zone {zone!r}, only {', '.join(sorted(zones))}")
         codec.check(zone, value)
     if any(skill.attends for skill in config.skills.values()):
-        check_touch(values)
+        check_any_touch(values)
 
 
 def _given(readings: Mapping[str, object]) -> set[str]:

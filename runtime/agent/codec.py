@@ -14,10 +14,15 @@ from ..brain.names import check_name, known_as
 from .tick import Answer
 
 
-def check_touch(values: Values) -> None:
-    """For a skill that attends. Whatever is taught about a thing needs to say which thing."""
-    if values.keys() & ATTENTION and not values.keys() >= {"place", "type"}:
+def check_touch(touch: Values) -> None:
+    if not touch.keys() >= {"place", "type"}:
         raise InputError("to teach attention, give both a place and a type")
+
+
+def check_any_touch(values: Values) -> None:
+    """For a skill that attends. Whatever is taught about a thing needs to say which thing."""
+    if values.keys() & ATTENTION:
+        check_touch(values)
 
 
 class ZoneCodec:

@@ -11,7 +11,7 @@ from ...effectors.drive import Drive
 from ...effectors.guidance import Guidance
 from ...sensors.senses import SourceError
 from ..agent import Agent
-from ..agent.codec import check_touch
+from ..agent.codec import check_any_touch
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -48,7 +48,7 @@ def checked(told: object, agent: Agent) -> Guidance:
         for values in (told.teach, *told.glances):
             agent.check(values, agent.teachable)
             if "place" in agent.teachable:
-                check_touch(values)
+                check_any_touch(values)
         agent.check(told.impose, agent.brain.network.genome.z)
         _check_wheel(told.wheel, agent)
         if not (is_number(told.top_speed) and is_number(told.reward)):

@@ -16,7 +16,7 @@ from ...sensors.channels import WEBCAM
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Senses
 from ..agent import Agent, Tick
-from ..agent.codec import check_touch
+from ..agent.codec import check_any_touch
 from ..loop import Teacher
 from .body import LiveBody
 from .brake import Brake, Sender
@@ -185,7 +185,7 @@ class Operator:
         values, actions, now = command.values, self._agent.actions, self._now()
         self._agent.check(values, self._agent.teachable)
         if "place" in self._agent.teachable:
-            check_touch(values)
+            check_any_touch(values)
         wheel = {name: values[name] for name in actions if name in values}
         if wheel:
             if lacking := [name for name, it in actions.items() if it.span and name not in wheel]:
