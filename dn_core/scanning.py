@@ -45,13 +45,14 @@ class ScanningArea(LivingArea):
         taught: Mapping[str, Vector],
     ) -> Contest:
         allowed = signals[self._place]
-        only = np.count_nonzero(allowed) == 1
-        pulls = taught.get(self._place, allowed if only else None)
-        if pulls is None:
-            pulls = self._pulls(signals)
+        alone = self._place not in taught and np.count_nonzero(allowed) == 1
+        if self._place in taught:
+            pulls = taught[self._place]
+        else:
+            pulls = allowed if alone else self._pulls(signals)
         place = pulls if pulls.any() else allowed
         contest = super().compete({**signals, self._place: place}, lateral, taught)
-        if only and self._place not in taught:
+        if alone:  # its one contest gives its pull too
             pulls = allowed * np.float32(self._pull(contest, self._cues(signals)))
         return contest._replace(window=int(place.argmax()), pulls=pulls)
 
