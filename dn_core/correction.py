@@ -44,11 +44,12 @@ def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: V
     """In a noisy scene every frame bears a neuron, so a long habit outnumbers any correction.
 
     Once the youngest all hold this scene and lesson, the neurons that match as well as they
-    do take the lesson too.
+    do take the lesson too. Not in an area of windows, where small things are all much alike.
     """
     latest = slice(-INSISTENT, None)
     if (
         area.genes.attends
+        or area.genes.scans
         or area.neurons.count - contest.first < INSISTENT
         or not all(
             area.zones[zone].agrees(links, taught)
