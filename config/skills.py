@@ -31,13 +31,14 @@ Order = Literal["left", "right", "straight", "stop", "go"]
 
 # Zones whose neurons get names as they are taught, and the first neuron that does.
 NAMED = {"thing": 0, "type": 0, "word": 2}
-REACTIONS = ("alarm", *Dodge._fields)
+REACTIONS = ("alarm", "pass_side", *Dodge._fields)
 ATTENTION = ("place", "type", *REACTIONS)
 CAMERA_ENCODERS = (
     *("retina", "gist", "contours", "ground", "shapes", "patches", "windows"),
     *("fovea", "outline", "eye"),
 )
 WINDOW_OF = {"focus": "shapes", "patch": "patches"}  # each is the attended one of a row
+FOCUSED = ("where", "beside", *WINDOW_OF)  # the senses that are about the attended thing
 SINCE = 5  # cells that code the time since a word or a thing
 
 
@@ -174,6 +175,7 @@ class Skill:
         if self.shapes:
             found |= {one: found[it] // PLACES for one, it in WINDOW_OF.items() if it in found}
             found["where"] = WHERE
+            found |= {"beside": self.ground.height * self.ground.flank} if self.ground else {}
         # A `glimpse` is the gist again, but never mirrored, for an area that learns what is next.
         return found | ({"glimpse": self.gist.size, "body": body.SIZE} if self.gist else {})
 

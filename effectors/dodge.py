@@ -1,19 +1,25 @@
 """Joins two of Z's actions: following the path, and keeping clear of a thing in the way."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from .drive import Drive
 
 CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
+HALTED = 0.7  # it is waiting if it brakes harder than this
 BLINK_TICKS, MEMORY_TICKS = 2, 8  # for which a thing may be unseen: at least, and at most
 EDGE = 1.2  # a thing that lies this much steering to one side is about to leave the picture
 SWING = 0.13  # how far a tick of full steering moves a thing the other way
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
-STEADY = 0.7  # the share of the earlier ticks' view of where the path runs that is kept
-# It changes sides if the path runs this far to the other one: for any thing, times the berth cubed
-# as it nears, and once it has already changed.
-LOYAL, LOYAL_NEAR, LOYAL_AGAIN = 0.08, 1.4, 0.7
+# The alarm that it takes: to keep dodging a thing, to begin, and more for each unit of steering,
+# since a false thing in a turn costs the turn.
+KEPT, ALARMED, WARY = 0.15, 0.3, 0.55
+TAUGHT = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
+STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
+LOYAL = 0.2  # it changes sides if the other is better by this much steering,
+SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
+COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
 
 
 class Dodge(NamedTuple):
@@ -22,6 +28,15 @@ class Dodge(NamedTuple):
     pass_left: float = 0.0
     pass_right: float = 0.0
     brake: float = 0.0  # the share of the throttle that is taken away
+
+    @property
+    def middle(self) -> float:
+        return (self.pass_left + self.pass_right) / 2
+
+    @property
+    def berth(self) -> float:
+        """How far from its middle to steer. It grows as the thing nears."""
+        return (self.pass_right - self.pass_left) / 2
 
 
 def dodged(path: Drive, dodge: Dodge, wish: float, utmost: float = 1.0) -> Drive:
@@ -35,10 +50,58 @@ def dodged(path: Drive, dodge: Dodge, wish: float, utmost: float = 1.0) -> Drive
     return Drive(min(max(steering, -1), 1), path.throttle * (1 - dodge.brake))
 
 
+@dataclass
+class _Track:
+    """One thing that is being passed."""
+
+    dodge: Dodge
+    nearest: float = 0.0  # the widest berth that it has lately needed
+    alarm: float = 0.0  # the most that it has caused
+    seen: int = 0  # ticks
+    missed: int = 0
+    lean: float = 0.0  # how much better it is to pass on its right
+    side: int = 0  # -1 or 1, once one is chosen
+
+    def may_be(self, thing: Dodge) -> bool:
+        """A thing neither jumps across the picture nor backs away."""
+        aside = abs(thing.middle - self.dodge.middle)
+        return aside < self.nearest and thing.berth > 0.55 * self.nearest
+
+    def see(self, thing: Dodge, alarm: float) -> None:
+        """A near thing fills several places, and some of them put its side too far in."""
+        self.nearest, self.alarm = max(thing.berth, 0.97 * self.nearest), max(alarm, self.alarm)
+        left, right, _ = thing
+        if self.nearest > COMMITTED:
+            left = min(left, self.dodge.pass_left + SLIP)
+            right = max(right, self.dodge.pass_right - SLIP)
+        self.dodge, self.seen, self.missed = Dodge(left, right), self.seen + 1, 0
+
+    def outweighs(self, alarm: float) -> bool:
+        """Whether to keep to this thing, though another causes that alarm."""
+        return self.nearest > COMMITTED and alarm < self.alarm + KEPT
+
+    @property
+    def gone(self) -> bool:
+        in_view = abs(self.dodge.middle) < EDGE
+        return self.missed > max(BLINK_TICKS, min(self.seen // 2, MEMORY_TICKS) * in_view)
+
+    def steering(self, path: Drive, vote: float) -> float:
+        middle = self.dodge.middle
+        lean = AIM * path.steering - middle + TAUGHT * vote
+        self.lean = STEADY * self.lean + (1 - STEADY) * lean
+        wish = middle + self.lean + self.side * (UTMOST if self.nearest > COMMITTED else LOYAL)
+        # In a hard turn the other side is no way out: it leads off the path.
+        utmost = max(UTMOST, 2.2 * abs(path.steering))
+        steering = dodged(path, self.dodge, wish, utmost).steering
+        self.side = 1 if steering > middle else -1
+        self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
+        return steering
+
+
 class Dodger:
     """`dodged` from tick to tick.
 
-    - It passes on the side where the path runs. It is slow to change sides when near, or twice.
+    - It passes on the side that it was taught, and where the path runs. Once near, it keeps to it.
     - A dodge and a brake outlast a missed frame or two. A thing that has long been in sight, and
       fades before it reaches the picture's edge, is taken to be still there.
     - Once it has waited for a thing that it can pass, it creeps by. If the thing stays in its way,
@@ -46,51 +109,34 @@ class Dodger:
     """
 
     def __init__(self) -> None:
-        self._dodge, self._steering = Dodge(), 0.0
-        self._seen = self._missed = self._waited = 0  # ticks
-        self._lean = 0.0  # how far to the thing's right the path runs
-        self._side = 0  # on which it is passing: -1, 1, or 0 for neither
-        self._changed = False
+        self._track: _Track | None = None
+        self._brake, self._waited = 0.0, 0
 
     @property
     def dodging(self) -> bool:
-        return self._dodge.pass_left < self._dodge.pass_right
+        return self._track is not None
 
-    def __call__(self, path: Drive, thing: Dodge, *, alarmed: bool) -> Drive:
-        """It steers round the `thing` only if it is `alarmed`, but brakes for it either way."""
-        known = thing.pass_left < thing.pass_right
-        alarmed |= self._waited > 2 * PATIENCE_TICKS
-        left, right = self._track(thing if alarmed and known else None)
-        brake = max(thing.brake, self._dodge.brake - 0.2)
-        self._dodge, self._steering = Dodge(left, right, brake), self._pass(path, left, right)
+    def __call__(self, path: Drive, thing: Dodge, *, alarm: float, side: float = 0) -> Drive:
+        """It steers round the `thing` only with enough `alarm`, but brakes for it either way.
 
-        self._waited = self._waited + 1 if brake > CREEP else 0
-        passable = known and not thing.pass_left < self._steering < thing.pass_right
+        `side` is the vote for passing on its left, -1, or on its right, 1.
+        """
+        alarm = 1.0 if self._waited > 2 * PATIENCE_TICKS else alarm
+        track = self._track = self._follow(thing, alarm, ALARMED + WARY * abs(path.steering))
+        steering = track.steering(path, 0 if track.missed else side) if track else path.steering
+
+        brake = self._brake = max(thing.brake, self._brake - 0.2)
+        self._waited = self._waited + 1 if brake > HALTED else 0
+        passable = thing.berth > 0 and not thing.pass_left < steering < thing.pass_right
         if passable and self._waited > PATIENCE_TICKS:
             brake = CREEP
-        return Drive(self._steering, path.throttle * (1 - brake))
+        return Drive(steering, path.throttle * (1 - brake))
 
-    def _track(self, thing: Dodge | None) -> tuple[float, float]:
-        """The steering that clears it on each side, as seen or as remembered."""
-        if thing:
-            self._seen, self._missed = self._seen + 1, 0
-            return thing.pass_left, thing.pass_right
-        self._missed += 1
-        left, right, _ = self._dodge
-        remembered = min(self._seen // 2, MEMORY_TICKS) if abs(left + right) / 2 < EDGE else 0
-        if self.dodging and self._missed <= max(BLINK_TICKS, remembered):
-            return left - SWING * self._steering, right - SWING * self._steering
-        self._seen = 0
-        return 0.0, 0.0
-
-    def _pass(self, path: Drive, left: float, right: float) -> float:
-        aim, middle, berth = AIM * path.steering, (left + right) / 2, (right - left) / 2
-        self._lean = STEADY * self._lean + (1 - STEADY) * (aim - middle) if berth else 0.0
-        loyalty = LOYAL + LOYAL_NEAR * berth**3 + LOYAL_AGAIN * self._changed
-        wish = middle + self._lean + loyalty * self._side
-        # In a hard turn the other side is no way out: it leads off the path.
-        utmost = max(UTMOST, 2.2 * abs(path.steering))
-        steering = dodged(path, Dodge(left, right), wish, utmost).steering
-        side = (steering > middle) - (steering < middle) if berth else 0
-        self._side, self._changed = side, bool(side) and (self._changed or side == -self._side)
-        return steering
+    def _follow(self, thing: Dodge, alarm: float, bar: float) -> _Track | None:
+        if (track := self._track) and track.may_be(thing) and alarm >= KEPT:
+            track.see(thing, alarm)
+        elif thing.berth > 0 and alarm >= bar and not (track and track.outweighs(alarm)):
+            (track := _Track(thing)).see(thing, alarm)
+        elif track:
+            track.missed += 1
+        return None if track and track.gone else track

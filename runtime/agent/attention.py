@@ -1,5 +1,6 @@
 """Which thing to attend to, and whose lesson the teacher's driving is."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,21 +9,21 @@ from ...config import Skill
 from ...config.skills import ATTENTION
 from ...dn_core.genome import Vector
 from ...effectors.actions import Value, Values
-from ...effectors.dodge import Dodge, Dodger
+from ...effectors.dodge import KEPT, Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders.places import COLUMNS, PLACES, Scale, mirrored, neighbours
 from ...sensors.maps.route import Direction
 from .codec import check_touch
 from .learner import Learner, Ports
-from .reactions import Reactions
+from .reactions import WAITING, Reactions
 from .scanner import Found, Scanner
 from .tick import Thought
 
 FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the side of a turn
 HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
-ALARMED = 0.35  # the share of the votes at which a thing is in the way
+GENTLE = 0.1  # less braking than this is not heeded
 FADE, CONVINCED = 0.75, 0.95  # of the pulls that add up at a place, from tick to tick
 STEADY = 0.85  # the share of the earlier votes for a type that is kept
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
@@ -77,11 +78,12 @@ class Attention:
             thought,
             answers=thought.answers | dodge.answers,
             because=thought.because + dodge.because + self._approach.because,
-            actions={zone: it.value for zone, it in self._approach.answers.items()},
+            actions=self._approach.values,
         )
 
     def steer(self, path: Drive, answers: Values) -> Drive:
-        return self._dodger(path, _dodge(answers), alarmed=_is_alarmed(answers))
+        side = float(answers.get("pass_side", 0))
+        return self._dodger(path, _dodge(answers), alarm=_alarm(answers), side=side)
 
     def claims(self, guidance: Guidance) -> bool:
         """Whether the teacher's driving is about one thing, and so says nothing of the path."""
@@ -108,7 +110,9 @@ class Attention:
                 shown = self._reactions.departure(x, place, *paths)
                 lesson = {**(_mirrored(shown) if mirror else shown)}
                 # A thing that has been steered round was in the way, even once the way is clear.
-                if lesson["alarm"] or self._passing == subject["type"]:
+                if float(lesson["brake"]) > WAITING:
+                    self._passing = None
+                elif lesson["alarm"] or self._passing == subject["type"]:
                     lesson["alarm"], self._passing = 1.0, subject["type"]
             # It will have to react at the place where it sees the thing, which may be the next one.
             near = (it.place for it in self._things if neighbours(it.place, int(subject["place"])))
@@ -142,20 +146,28 @@ class Attention:
         return found._replace(kind=self._scanner.kind(self._votes) or found.kind)
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
+        """It steers round the most alarming thing, and brakes as hard as any thing calls for."""
+        if not self._reactions:
+            return None, Thought()
+        heeded = [(it, self._reactions.dodge(x, it)) for it in self._lasting()]
+        heeded = [it for it in heeded if _alarm(it[1].values) >= KEPT or _brake(it[1]) > GENTLE]
+        if not heeded:
+            return None, Thought()
+        urgent, reaction = max(heeded, key=lambda it: it[0].pull * _urgency(it[1]))
+        hardest = max((thought for _, thought in heeded), key=_brake)
+        if _brake(hardest) > _brake(reaction):
+            answers = reaction.answers | {"brake": hardest.answers["brake"]}
+            reaction = Thought(answers=answers, because=reaction.because + hardest.because)
+        return urgent, reaction
+
+    def _lasting(self) -> Iterator[Found]:
         """A faint thing must show for a few frames, or shadows would make it swerve."""
-        most, urgent, reaction = 0.0, None, Thought()
         before, self._evidence = self._evidence, self._evidence * FADE
         for it in self._things:
             near = [place for place in range(PLACES) if neighbours(place, it.place)]
             self._evidence[it.place] = it.pull + FADE * before[near].max()
-            real = self._evidence[it.place] >= CONVINCED
-            if real and self._reactions and it.kind.value != self._sought:
-                thought = self._reactions.dodge(x, it.place, str(it.kind.value))
-                values = {zone: answer.value for zone, answer in thought.answers.items()}
-                urgency = _is_alarmed(values) + 2 * (_dodge(values).brake - 0.1)
-                if it.pull * urgency > most:
-                    most, urgent, reaction = it.pull * urgency, it, thought
-        return urgent, reaction
+            if self._evidence[it.place] >= CONVINCED and it.kind.value != self._sought:
+                yield it
 
     def _follow(self, x: Ports, goal: Found | None) -> None:
         """Once it has stopped by the thing it stays, whatever it makes of the view from there."""
@@ -174,8 +186,16 @@ class Attention:
             self._approach = Thought()
 
 
-def _is_alarmed(values: Values) -> bool:
-    return "pass_left" in values and float(values.get("alarm", 1)) >= ALARMED
+def _alarm(values: Values) -> float:
+    return float(values.get("alarm", 1)) if "pass_left" in values else 0.0
+
+
+def _urgency(thought: Thought) -> float:
+    return _alarm(thought.values) + _brake(thought) / 4
+
+
+def _brake(thought: Thought) -> float:
+    return float(thought.values.get("brake", 0))
 
 
 def _dodge(values: Values) -> Dodge:
@@ -183,7 +203,8 @@ def _dodge(values: Values) -> Dodge:
 
 
 def _mirrored(values: Values) -> dict[str, Value]:
-    opposite = {"steering": "steering", "pass_left": "pass_right", "pass_right": "pass_left"}
+    opposite = {"pass_left": "pass_right", "pass_right": "pass_left"}
+    opposite |= {"steering": "steering", "pass_side": "pass_side"}
     flipped = {zone: it for zone, it in values.items() if zone not in opposite}
     flipped |= {opposite[zone]: -float(it) for zone, it in values.items() if zone in opposite}
     return flipped | ({"place": mirrored(int(values["place"]))} if "place" in values else {})

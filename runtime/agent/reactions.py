@@ -1,36 +1,50 @@
 """What to do about a thing in view, learned from how a teacher drives while pointing at it."""
 
+import math
 from collections.abc import Collection
 
 from ...config import Skill
-from ...config.skills import REACTIONS, WINDOW_OF
+from ...config.skills import FOCUSED, REACTIONS, WINDOW_OF
 from ...effectors.actions import Values
 from ...effectors.drive import CAR, Drive
 from ...sensors.encoders.places import PLACES, where
 from .learner import Learner, Ports
+from .scanner import Found
 from .tick import Thought, memories
 
 TOWARD = 4.4  # the steering that heads for a point, for each picture's width from the middle
-SLIGHT = 0.15  # a teacher who leaves the path by less than this is not dodging
+SLIGHT = (
+    0.15,
+    0.25,
+)  # a teacher who leaves the path by less, and that share of a turn, is not dodging
+WAITING = 0.7  # and nor is one who brakes harder than this
+PLAIN = 2.6  # a thing is plain if its pull is this many times what it takes to be found
 SIDES = ("pass_left", "pass_right")
 
 
 class Reactions:
     """Its areas read the attended window, as `focus`, and `where` that is.
 
-    Some write what a `Dodge` holds, and the `alarm` that says whether to heed it. Another writes
-    steering and throttle, and drives to a thing that has been asked for. The sides are learned as
-    seen from the gaze, so that one memory serves at every place.
+    Some write what a `Dodge` holds, the `alarm` that says whether to heed it, and the side to
+    take. Another writes steering and throttle, and drives to a thing that has been asked for. The
+    steering past it is learned as seen from the gaze, so that one memory serves at every place.
     """
 
     def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
-        self._learner, self._name = learner, name
-        self._areas = [area for area, it in skill.y.items() if f"{name}_where" in it.reads]
+        self._learner, self._name, self._ground = learner, name, skill.ground
+        focused = {f"{name}_{sense}" for sense in FOCUSED}
+        self._areas = [area for area, it in skill.y.items() if focused & it.reads.keys()]
+        self._plain = PLAIN * skill.found_above
+        self._zones = {zone for area in self._areas for zone in skill.y[area].writes}
         self._ports = {port for area in self._areas for port in skill.y[area].reads}
 
-    def dodge(self, x: Ports, place: int, kind: str) -> Thought:
-        thought, toward = self._ask(x, place, kind, REACTIONS), self._toward(x, place)
-        answers = thought.answers
+    def dodge(self, x: Ports, thing: Found) -> Thought:
+        """A faint thing may be only a shadow, so it alarms and slows the robot less."""
+        thought = self._ask(x, thing.place, str(thing.kind.value), REACTIONS)
+        answers, toward = thought.answers, self._toward(x, thing.place)
+        for zone in answers.keys() & ("alarm", "brake"):
+            weighed = float(answers[zone].value) * thing.pull / max(thing.pull, self._plain)
+            answers[zone] = answers[zone]._replace(value=weighed)
         if known := {side: answers[side] for side in SIDES if side in answers}:
             for side, sign in zip(SIDES, (-1, 1), strict=True):
                 berth = known.get(side) or next(iter(known.values()))
@@ -42,6 +56,7 @@ class Reactions:
         return self._ask(x, place, kind, CAR, commonest={"throttle"})
 
     def learn(self, x: Ports, place: int, kind: str, lesson: Values) -> None:
+        lesson = {zone: it for zone, it in lesson.items() if zone in self._zones}
         areas = self._learner.writers(lesson, self._areas)
         sides = {it: float(lesson[it]) - self._toward(x, place) for it in lesson.keys() & SIDES}
         self._learner.teach(self._focused(x, place, kind), {**lesson, **sides}, areas)
@@ -54,10 +69,12 @@ class Reactions:
         brake = 1 - teachers.throttle / own.throttle if own.throttle > 0.1 else 0.0
         toward = self._toward(x, place)
         berth, swerve = teachers.steering - toward, teachers.steering - own.steering
-        dodging = abs(swerve) > SLIGHT and berth * swerve > 0
+        slight = SLIGHT[0] + SLIGHT[1] * abs(own.steering)
+        dodging = abs(swerve) > slight and berth * swerve > 0 and brake <= WAITING
         lesson = {"alarm": float(dodging), "brake": min(max(brake, 0.0), 1.0)}
         if dodging:
             lesson["pass_right" if berth > 0 else "pass_left"] = teachers.steering
+            lesson["pass_side"] = math.copysign(1, berth)
         return lesson
 
     def _toward(self, x: Ports, place: int) -> float:
@@ -74,7 +91,7 @@ class Reactions:
         learner, areas = self._learner, self._learner.writers(zones, self._areas)
         out = learner.step(self._focused(x, place, kind), {}, areas)
         answers = {}
-        for zone in zones:
+        for zone in filter(self._zones.__contains__, zones):
             decode = learner.codec.commonest if zone in commonest else learner.codec.answer
             if answer := decode(zone, out.response[zone]):
                 answers[zone] = answer
@@ -83,7 +100,10 @@ class Reactions:
     def _focused(self, x: Ports, place: int, kind: str) -> Ports:
         name = self._name
         self._learner.impose({"type": kind})
-        focused = {f"{name}_where": where(x[f"{name}_gaze"][place], place)}
+        across = float(x[f"{name}_gaze"][place])
+        focused = {f"{name}_where": where(across, place)}
+        if self._ground and f"{name}_beside" in self._ports:
+            focused[f"{name}_beside"] = self._ground.beside(x[f"{name}_ground"], across)
         for window, windows in WINDOW_OF.items():
             if f"{name}_{window}" in self._ports:
                 focused[f"{name}_{window}"] = x[f"{name}_{windows}"].reshape(PLACES, -1)[place]

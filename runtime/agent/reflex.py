@@ -215,7 +215,7 @@ class Reflex(Routine):
         )
 
     def _act(self, thought: Thought) -> dict[str, Value]:
-        values = {zone: answer.value for zone, answer in thought.answers.items()}
+        values = thought.values
         if self._attention:  # where it has been told to steer, it still brakes
             heeded = {"brake": values.get("brake", 0)} if thought.state else values
             values |= self._attention.steer(Drive.of(values), heeded)._asdict()
@@ -245,8 +245,7 @@ class Reflex(Routine):
         elif not (taught or told.wheel):
             self._correcting = CORRECTION_TICKS
         if not told.mirrored:
-            said = {zone: answer.value for zone, answer in self._last.answers.items()}
-            learner.insist(seen, taught, said, self._skill.same_above, INSISTENT_STEPS)
+            learner.insist(seen, taught, self._last.values, self._skill.same_above, INSISTENT_STEPS)
         self._recent.append(seen)
 
     def _learn_the_rest(self, sensed: Sensed, taught: Values, answers: dict[str, Answer]) -> None:

@@ -15,7 +15,6 @@ from .tick import Answer, Thought, memories
 
 MOST_THINGS = 5
 EXPECTED = 1.3  # the gain in pull where a thing was a moment ago
-SAME_WINDOW = 0.97  # a memory that matches this well is of the very same view
 
 
 class Found(NamedTuple):
@@ -59,7 +58,8 @@ class Scanner:
         learner, lesson = self._learner, {"type": touch["type"]}
         learner.begin(lesson)
         learner.impose({"place": touch["place"]})
-        learner.overrule(self._own(x), lesson, SAME_WINDOW)
+        same = min(self._skill.y[area].recruit_below for area in self._areas)
+        learner.overrule(self._own(x), lesson, same)
         learner.step(self._own(x), lesson | {"place": touch["place"]}, self._areas)
 
     def thought(self, found: Found | None) -> Thought:

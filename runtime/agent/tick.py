@@ -45,6 +45,10 @@ class Thought:
     events: tuple[str, ...] = ()  # the zones in which a thing or a word has just come
 
     @property
+    def values(self) -> dict[str, Value]:
+        return {zone: answer.value for zone, answer in self.answers.items()}
+
+    @property
     def outputs(self) -> list[Output]:
         return [out for out in (self.out, self.looked) if out]
 

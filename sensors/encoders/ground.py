@@ -78,6 +78,21 @@ class Ground:
         surround = cv2.GaussianBlur(cells, (0, 0), SURROUND, borderType=cv2.BORDER_REFLECT)
         return np.asarray((cells - surround).ravel(), np.float32)
 
+    @property
+    def flank(self) -> int:
+        """How many columns of cells lie beside a thing, on each side."""
+        return max(self.width // 3, 1)
+
+    def beside(self, cells: Layer, across: float) -> Layer:
+        """How the ground right of a point differs from its mirror image on the left.
+
+        So it shows on which side of a thing the path has more room.  → (height · flank,)
+        """
+        centre = across * self.width - 0.5, (self.height - 1) / 2
+        size = 2 * self.flank + 1, self.height
+        around = cv2.getRectSubPix(cells.reshape(self.height, self.width), size, centre)
+        return np.asarray((around - around[:, ::-1])[:, -self.flank :].ravel(), np.float32)
+
     @cached_property
     def _rows(self) -> Layer:
         """Each row of pixels' share in each row of cells."""

@@ -17,6 +17,10 @@ FAINT_M = 10.0  # ...and beyond here they count as nothing
 CLEAR = 1.2  # a place is empty if it is this many places from every thing, or more from a near one
 FINGER = (-0.11, -0.1), (0.11, 0.2)  # how far across and down it strays, in pictures at 1 m
 AT_LANDMARKS, AT_NOTHING = 0.8, 0.4  # the share of its free moments in which it touches each
+AHEAD = [row * COLUMNS + column for row in (2, 3, 4) for column in (2, 3, 4, 5)]
+AT_THE_WAY = (
+    0.75  # the share of its touches of nothing that are there, where a false box would tell
+)
 
 
 class Sighting(NamedTuple):
@@ -73,5 +77,6 @@ def idle_touch(seen: list[Sighting], attended: int | None, random: np.random.Gen
     if landmarks and random.random() < AT_LANDMARKS:
         return landmarks[random.integers(len(landmarks))].roughly(random).touch
     if empty and random.random() < AT_NOTHING:
-        return {"place": empty[random.integers(len(empty))], "type": NOTHING}
+        ahead = [it for it in empty if it in AHEAD] if random.random() < AT_THE_WAY else []
+        return {"place": int(random.choice(ahead or empty)), "type": NOTHING}
     return {}

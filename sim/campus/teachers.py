@@ -23,10 +23,12 @@ DEMONSTRATED_SHARE = 0.3  # of a newborn's course
 TAKE_OVER_M, BEND_RAD = 0.4, 0.35  # it takes over this far off the route's line, or at such a bend
 HOLD_S = 2.0  # and keeps the wheel this much longer than it must
 HEED_M = 5.0  # where it begins to mind an obstacle
-BERTH_M, EAGERNESS = 0.98, 2.0  # from a barrel's middle, and the steering for each radian
+BERTH_M, EAGERNESS = 0.99, 2.0  # from a barrel's middle, and the steering for each radian
 LATEST_M = {"barrel": 2.3, "person": 1.2}  # any nearer, and it could not avoid one
 TURNING, LATE_TURNS = 0.3, 0.6  # the steering at which a turn begins, and the share begun late
 SWERVE_EVERY_S, SWERVE_S = 3.5, 0.7
+ROOMY = 4.0  # the steering that it would spend on passing a barrel with a metre more room
+STRAY_EVERY_S, STRAY_S, STRAY_M = 4.0, (2.0, 3.5), 1.2  # toward a line this far from the middle
 
 
 class Navigator:
@@ -68,6 +70,7 @@ class Instructor:
         self._steering = 0.0
         self._lateness, self._turning = 0.0, False  # with learning off, it leaves some things late
         self._swerve, self._swerve_s, self._holding_s = 0.0, 0.0, 0.0
+        self._stray_m, self._stray_s = 0.0, 0.0
 
     def guide(self, senses: Senses) -> Guidance:
         told, seen = self._navigator.guide(senses), sightings(self._course.robot)
@@ -88,7 +91,7 @@ class Instructor:
             return replace(told, drive=self.drive())
         if not obstacle:
             self._lateness = self._random.uniform(-0.5, 1)
-        if swerve := self._swerving(right, obstacle):
+        if swerve := self._straying(direction, obstacle) or self._swerving(right, obstacle):
             return replace(told, drive=swerve)
         if self._is_needed(senses, direction, obstacle):
             return replace(told, drive=right, teach={**right._asdict(), **touch})
@@ -106,7 +109,9 @@ class Instructor:
         bearing_rad = math.atan2(obstacle.left_m, obstacle.ahead_m)
         berth_rad = math.asin(min(BERTH_M / obstacle.distance_m, 1))
         left, right = (-EAGERNESS * (bearing_rad + side * berth_rad) for side in (1, -1))
-        wish = AIM * path.steering + self._steering / 2
+        line_m, _ = self._course.campus.nearest_line(obstacle.thing.position_m)
+        room_m = obstacle.left_m - self._course.robot.pose.relative(line_m)[1]  # more on its right
+        wish = AIM * path.steering + self._steering / 4 + ROOMY * room_m
         return dodged(path, Dodge(left, right, brake=0.2), wish, UTMOST)
 
     def _pursue(self) -> Drive:
@@ -121,6 +126,29 @@ class Instructor:
             forward = np.array([math.cos(heading_rad), math.sin(heading_rad)])
             aim, _ = self._course.campus.nearest_line(position + LOOK_AHEAD_M * forward)
         return pursued(self._course.robot.pose, aim)
+
+    def _straying(self, direction: Direction, obstacle: Sighting | None) -> Drive | None:
+        """From beside a barrel, the path's edge stands upright ahead, as a thing's side does."""
+        attempt = self._course.attempt
+        route, ahead_m = attempt.route, attempt.progress_m + LOOK_AHEAD_M
+        self._stray_s -= TICK_S
+        if (
+            obstacle
+            or direction != Direction.STRAIGHT
+            or attempt.offset_m > STRAY_M
+            or ahead_m + 2 > route.length_m
+            or abs(route.bend_rad(ahead_m)) > BEND_RAD
+            or len(self._course.attempts) == 1
+        ):
+            self._stray_s = min(self._stray_s, 0)
+        elif self._stray_s < -HOLD_S and self._random.random() < TICK_S / STRAY_EVERY_S:
+            self._stray_s = self._random.uniform(*STRAY_S)
+            self._stray_m = self._random.choice((-1, 1)) * STRAY_M
+        if self._stray_s <= 0:
+            return None
+        across_rad = route.heading_rad(ahead_m - 1, ahead_m + 1) + math.pi / 2
+        aside_m = self._stray_m * np.array([math.cos(across_rad), math.sin(across_rad)])
+        return pursued(self._course.robot.pose, route.point(ahead_m) + aside_m)
 
     def _swerving(self, right: Drive, obstacle: Sighting | None) -> Drive | None:
         self._swerve_s -= TICK_S

@@ -34,3 +34,10 @@ def test_a_path_through_snow_looks_like_one_between_lawns():
 
 def test_a_blank_picture_gives_zeros():
     assert not Ground().encode(np.zeros((72, 96, 3), np.uint8)).any()
+
+
+def test_the_cells_beside_a_point_show_which_side_has_more_path():
+    ground = Ground()
+    left, middle, right = (ground.beside(ground.encode(path()), at) for at in (0.4, 0.5, 0.6))
+    assert left == pytest.approx(-right, abs=0.1)
+    assert left.sum() < -5 * abs(middle.sum())

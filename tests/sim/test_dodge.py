@@ -6,10 +6,11 @@ from toddle.effectors.dodge import Dodge, Dodger
 from toddle.effectors.drive import Drive
 
 FAR, NEAR = Dodge(-0.5, 0.5, 0.2), Dodge(-0.9, 0.9, 0.2)
+BESIDE = Dodge(0.0, 1.8, 0.2)  # near, and just cleared by going straight
 
 
-def steered(dodger, path, thing, ticks=1, alarmed=True):
-    return [dodger(Drive(path, 0.8), thing, alarmed=alarmed).steering for _ in range(ticks)]
+def steered(dodger, path, thing, ticks=1, alarm=1.0, side=0.0):
+    return [dodger(Drive(path, 0.8), thing, alarm=alarm, side=side).steering for _ in range(ticks)]
 
 
 @pytest.mark.parametrize("side", [-1, 1])
@@ -18,27 +19,45 @@ def test_it_passes_where_the_path_runs_even_if_the_other_side_is_less_of_a_swerv
     assert steered(Dodger(), 0.35 * side, on_the_bend) == [0.9 * side]
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_taught_side_outweighs_a_slight_lean_of_the_path(side):
+    assert steered(Dodger(), -0.15 * side, FAR, side=side) == [0.5 * side]
+
+
 def test_it_changes_sides_for_a_far_thing_and_not_for_a_near_one():
     for thing, ends in ((FAR, FAR.pass_left), (NEAR, NEAR.pass_right)):
         steered(dodger := Dodger(), 0.1, thing, 3)
         assert steered(dodger, -0.3, thing, 10)[-1] == ends
 
 
-def test_it_does_not_dither():
+def test_votes_that_flicker_do_not_make_it_dither():
     dodger = Dodger()
-    sides = [steered(dodger, path, FAR, 8)[-1] for path in (0.3, -0.3, 0.3, -0.3)]
-    assert sides == [0.5, -0.5, -0.5, -0.5]
+    assert {steered(dodger, 0, FAR, side=side)[0] for side in (1, 1, -1, -1) * 5} == {0.5}
+
+
+def test_a_weak_alarm_counts_on_the_straight_and_not_in_a_turn_unless_the_dodge_has_begun():
+    thing = Dodge(0.0, 1.0)
+    assert steered(Dodger(), 0.1, thing, alarm=0.4) == [0.0]
+    assert steered(Dodger(), 0.8, thing, alarm=0.4) == [0.8]
+    steered(dodger := Dodger(), 0.1, thing, 10)
+    assert steered(dodger, 0.8, thing, alarm=0.4) == [0.0]
+
+
+@pytest.mark.parametrize("glitch", [Dodge(0.6, 1.8), Dodge(-1.8, -0.2), Dodge()])
+def test_one_wrong_frame_does_not_turn_it_into_the_thing_that_it_is_passing(glitch):
+    steered(dodger := Dodger(), 0.5, BESIDE, 5, side=-1)
+    assert steered(dodger, 0.5, glitch)[0] <= 0.05
 
 
 def test_a_thing_long_in_sight_is_remembered_longer_than_a_glimpse():
     for seen, remembered in ((1, 2), (20, 8)):
         steered(dodger := Dodger(), 0.01, FAR, seen)
-        unseen = steered(dodger, 0.01, Dodge(), 12, alarmed=False)
+        unseen = steered(dodger, 0.01, Dodge(), 12, alarm=0)
         assert sum(it > 0.1 for it in unseen) == remembered
 
 
 def test_it_waits_for_a_person_and_goes_round_one_who_stays():
     dodger, person = Dodger(), Dodge(-0.7, 0.7, 1.0)
-    drives = [dodger(Drive(0.1, 0.8), person, alarmed=False) for _ in range(30)]
+    drives = [dodger(Drive(0.1, 0.8), person, alarm=0) for _ in range(30)]
     assert set(drives[:20]) == {Drive(0.1, 0.0)}
     assert drives[-1].steering == 0.7 and drives[-1].throttle > 0
