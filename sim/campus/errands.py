@@ -8,8 +8,8 @@ import numpy as np
 from ...effectors.actions import Values
 from ...effectors.drive import Drive
 from .pointer import sightings
+from .pursuit import pursued
 from .robot import Pose, Robot
-from .teachers import pursued
 
 BEARINGS_RAD, RANGE_M = (-0.6, 0.0, 0.6), (4.5, 6.5)
 STOP_M, THERE_M = 2.25, 3.0  # from its middle: where a teacher stops, and what counts as there

@@ -9,26 +9,23 @@ from ...effectors.dodge import AIM, UTMOST, Dodge, dodged
 from ...effectors.drive import STOP, Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.maps.follower import Follower
-from ...sensors.maps.route import Direction, Points
+from ...sensors.maps.route import Direction
 from ...sensors.senses import Senses
 from .campus import LANDMARKS
 from .course import Attempt, Course
+from .lapses import Lapses
 from .pointer import Sighting, idle_touch, sightings
-from .robot import TICK_S, TIGHTEST_TURN_M, Pose
+from .pursuit import BEND_RAD, LOOK_AHEAD_M, pursued
+from .robot import TICK_S
 
-LOOK_AHEAD_M = 2.8
 WIDE_M, HASTE = 0.6, 1.5  # for each metre wider of the line than that, it looks this much less far
-CRUISE, CORNERING = 0.8, 0.6  # throttle when straight, and at full steering
 DEMONSTRATED_SHARE = 0.3  # of a newborn's course
-TAKE_OVER_M, BEND_RAD = 0.4, 0.35  # it takes over this far off the route's line, or at such a bend
+TAKE_OVER_M = 0.4  # it takes over this far off the route's line, or at a bend,
 HOLD_S = 2.0  # and keeps the wheel this much longer than it must
 HEED_M = 5.0  # where it begins to mind an obstacle
 BERTH_M, EAGERNESS = 0.99, 2.0  # from a barrel's middle, and the steering for each radian
 LATEST_M = {"barrel": 2.3, "person": 1.2}  # any nearer, and it could not avoid one
-TURNING, LATE_TURNS = 0.3, 0.6  # the steering at which a turn begins, and the share begun late
-SWERVE_EVERY_S, SWERVE_S = 3.5, 0.7
 ROOMY = 4.0  # the steering that it would spend on passing a barrel with a metre more room
-STRAY_EVERY_S, STRAY_S, STRAY_M = 4.0, (2.0, 3.5), 1.2  # toward a line this far from the middle
 
 
 class Navigator:
@@ -57,8 +54,7 @@ class Instructor:
     is the wheel and one touch of the picture, and what it teaches is what the motors get.
 
     It drives the first routes itself. On the rest the network drives, and the instructor takes the
-    wheel for turnings and obstacles, and to bring it back. Now and then it swerves with learning
-    off, since a robot that has only seen the middle of the path cannot find its way back there.
+    wheel for turnings and obstacles, and to bring it back. It has its `Lapses` too.
     """
 
     def __init__(self, course: Course, seed: int, *, newborn: bool) -> None:
@@ -68,9 +64,9 @@ class Instructor:
         self._random = np.random.default_rng([seed, 4])
         self.attended: int | None = None  # the place that the console would show boxed
         self._steering = 0.0
-        self._lateness, self._turning = 0.0, False  # with learning off, it leaves some things late
-        self._swerve, self._swerve_s, self._holding_s = 0.0, 0.0, 0.0
-        self._stray_m, self._stray_s = 0.0, 0.0
+        self._lapses = Lapses(course, self._random)
+        self._lateness = 0.0  # with learning off, it leaves some things late
+        self._holding_s = 0.0
 
     def guide(self, senses: Senses) -> Guidance:
         told, seen = self._navigator.guide(senses), sightings(self._course.robot)
@@ -91,8 +87,9 @@ class Instructor:
             return replace(told, drive=self.drive())
         if not obstacle:
             self._lateness = self._random.uniform(-0.5, 1)
-        if swerve := self._straying(direction, obstacle) or self._swerving(right, obstacle):
-            return replace(told, drive=swerve)
+        lapse = self._lapses.stray(direction, obstacle)
+        if lapse := lapse or self._lapses.swerve(right, obstacle, at_wheel=self._holding_s > 0):
+            return replace(told, drive=lapse)
         if self._is_needed(senses, direction, obstacle):
             return replace(told, drive=right, teach={**right._asdict(), **touch})
         return told
@@ -127,48 +124,6 @@ class Instructor:
             aim, _ = self._course.campus.nearest_line(position + LOOK_AHEAD_M * forward)
         return pursued(self._course.robot.pose, aim)
 
-    def _straying(self, direction: Direction, obstacle: Sighting | None) -> Drive | None:
-        """From beside a barrel, the path's edge stands upright ahead, as a thing's side does."""
-        attempt = self._course.attempt
-        route, ahead_m = attempt.route, attempt.progress_m + LOOK_AHEAD_M
-        self._stray_s -= TICK_S
-        if (
-            obstacle
-            or direction != Direction.STRAIGHT
-            or attempt.offset_m > STRAY_M
-            or ahead_m + 2 > route.length_m
-            or abs(route.bend_rad(ahead_m)) > BEND_RAD
-            or len(self._course.attempts) == 1
-        ):
-            self._stray_s = min(self._stray_s, 0)
-        elif self._stray_s < -HOLD_S and self._random.random() < TICK_S / STRAY_EVERY_S:
-            self._stray_s = self._random.uniform(*STRAY_S)
-            self._stray_m = self._random.choice((-1, 1)) * STRAY_M
-        if self._stray_s <= 0:
-            return None
-        across_rad = route.heading_rad(ahead_m - 1, ahead_m + 1) + math.pi / 2
-        aside_m = self._stray_m * np.array([math.cos(across_rad), math.sin(across_rad)])
-        return pursued(self._course.robot.pose, route.point(ahead_m) + aside_m)
-
-    def _swerving(self, right: Drive, obstacle: Sighting | None) -> Drive | None:
-        self._swerve_s -= TICK_S
-        if self._holding_s > 0 and self._random.random() < TICK_S / SWERVE_EVERY_S:
-            self._swerve, self._swerve_s = self._random.uniform(-0.9, 0.9), SWERVE_S
-        turning = abs(right.steering) > (0.1 if self._turning else TURNING)
-        if (
-            turning
-            and not self._turning
-            and self._swerve_s < -1
-            and not obstacle
-            and self._random.random() < LATE_TURNS
-        ):
-            self._swerve, self._swerve_s = -2 * right.steering, self._random.uniform(0.3, 1.0)
-        self._turning = turning
-        close = obstacle and obstacle.distance_m < 2.8
-        if self._swerve_s <= 0 or close or right == STOP or self._course.attempt.offset_m > 0.9:
-            return None
-        return right._replace(steering=min(max(right.steering + self._swerve, -1), 1))
-
     def _is_needed(self, senses: Senses, direction: Direction, obstacle: Sighting | None) -> bool:
         attempt = self._course.attempt
         self._holding_s -= TICK_S
@@ -182,11 +137,3 @@ class Instructor:
         ):
             self._holding_s = HOLD_S
         return self._holding_s > 0
-
-
-def pursued(pose: Pose, aim_m: Points) -> Drive:
-    """The arc from a pose through a point."""
-    ahead_m, left_m = pose.relative(aim_m)
-    curvature = 2 * left_m / (ahead_m**2 + left_m**2)
-    steering = float(np.clip(-curvature * TIGHTEST_TURN_M, -1, 1))
-    return Drive(steering, CRUISE + (CORNERING - CRUISE) * abs(steering))

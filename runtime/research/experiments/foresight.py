@@ -16,8 +16,9 @@ from ....sensors.senses import Image
 from ....sim.campus.course import Course
 from ....sim.campus.layout import generate
 from ....sim.campus.light import LIGHTS
+from ....sim.campus.pursuit import CORNERING
 from ....sim.campus.robot import TICK_S, Pose, Robot
-from ....sim.campus.teachers import CORNERING, Instructor
+from ....sim.campus.teachers import Instructor
 from ....sim.campus.world import World
 from .findings import CONTROL, OURS, Findings, Row, mean, panels
 from .lab import Lab, Result

@@ -23,8 +23,8 @@ from ....sim.campus.campus import GROUNDS
 from ....sim.campus.figures import OBJECTS, SIDE, Figures
 from ....sim.campus.layout import generate
 from ....sim.campus.light import LIGHTS
+from ....sim.campus.pursuit import LOOK_AHEAD_M, pursued
 from ....sim.campus.robot import Pose, Robot
-from ....sim.campus.teachers import LOOK_AHEAD_M, pursued
 from ....sim.campus.world import World
 from ....sim.tasks import voice
 from ...agent.perception import Perception
