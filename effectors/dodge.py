@@ -18,8 +18,8 @@ KEPT, ALARMED, WARY = 0.15, 0.3, 0.55
 TAUGHT = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
 STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
 LOYAL = 0.2  # it changes sides if the other is better by this much steering,
-SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
 COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
+SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
 
 
 class Dodge(NamedTuple):

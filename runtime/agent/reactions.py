@@ -13,10 +13,8 @@ from .scanner import Found
 from .tick import Thought, memories
 
 TOWARD = 4.4  # the steering that heads for a point, for each picture's width from the middle
-SLIGHT = (
-    0.15,
-    0.25,
-)  # a teacher who leaves the path by less, and that share of a turn, is not dodging
+# A teacher who leaves the path by less than this, and that share of its turn, is not dodging,
+SLIGHT, OF_A_TURN = 0.15, 0.25
 WAITING = 0.7  # and nor is one who brakes harder than this
 PLAIN = 2.6  # a thing is plain if its pull is this many times what it takes to be found
 SIDES = ("pass_left", "pass_right")
@@ -69,7 +67,7 @@ class Reactions:
         brake = 1 - teachers.throttle / own.throttle if own.throttle > 0.1 else 0.0
         toward = self._toward(x, place)
         berth, swerve = teachers.steering - toward, teachers.steering - own.steering
-        slight = SLIGHT[0] + SLIGHT[1] * abs(own.steering)
+        slight = SLIGHT + OF_A_TURN * abs(own.steering)
         dodging = abs(swerve) > slight and berth * swerve > 0 and brake <= WAITING
         lesson = {"alarm": float(dodging), "brake": min(max(brake, 0.0), 1.0)}
         if dodging:
