@@ -13,8 +13,9 @@ SWING = 0.13  # how far a tick of full steering moves a thing the other way
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
 # The alarm that it takes: to keep dodging a thing, to begin, and more for each unit of steering,
-# since a false thing in a turn costs the turn.
+# since a false thing in a turn costs the turn, or of berth, since real things first show far off.
 KEPT, ALARMED, WARY = 0.15, 0.3, 0.55
+FAR = 0.45  # the berth of a thing at 5 m or so
 TAUGHT = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
 STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
 LOYAL = 0.2  # it changes sides if the other is better by this much steering,
@@ -122,7 +123,8 @@ class Dodger:
         `side` is the vote for passing on its left, -1, or on its right, 1.
         """
         alarm = 1.0 if self._waited > 2 * PATIENCE_TICKS else alarm
-        track = self._track = self._follow(thing, alarm, ALARMED + WARY * abs(path.steering))
+        bar = ALARMED + WARY * max(abs(path.steering), thing.berth - FAR)
+        track = self._track = self._follow(thing, alarm, bar)
         steering = track.steering(path, 0 if track.missed else side) if track else path.steering
 
         brake = self._brake = max(thing.brake, self._brake - 0.2)

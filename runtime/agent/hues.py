@@ -82,7 +82,8 @@ class HueAttention:
         context = {zone: imposed[zone] for zone in ("direction",) if zone in imposed}
         self._cue(told or {"scale": Scale.LOCAL, "alarm": 0, **context, **self._held})
         out = learner.step(x, {})
-        found = {z: a for z in ATTENTION if (a := learner.codec.answer(z, out.response[z]))}
+        zones = (zone for zone in ATTENTION if zone in out.response)
+        found = {z: a for z in zones if (a := learner.codec.answer(z, out.response[z]))}
         kind = found.get("type", Answer(NOTHING, 0.0))
         local = "place" in told or kind.value == told.get("type", kind.value) != NOTHING
         if not local:

@@ -43,6 +43,11 @@ def test_a_weak_alarm_counts_on_the_straight_and_not_in_a_turn_unless_the_dodge_
     assert steered(dodger, 0.8, thing, alarm=0.4) == [0.0]
 
 
+def test_a_weak_alarm_counts_for_a_far_thing_and_not_for_one_that_pops_up_near():
+    assert steered(Dodger(), 0.1, FAR, alarm=0.4) == [0.5]
+    assert steered(Dodger(), 0.1, NEAR, alarm=0.4) == [0.1]
+
+
 @pytest.mark.parametrize("glitch", [Dodge(0.6, 1.8), Dodge(-1.8, -0.2), Dodge()])
 def test_one_wrong_frame_does_not_turn_it_into_the_thing_that_it_is_passing(glitch):
     steered(dodger := Dodger(), 0.5, BESIDE, 5, side=-1)
