@@ -12,11 +12,13 @@ EDGE = 1.2  # a thing that lies this much steering to one side is about to leave
 SWING = 0.13  # how far a tick of full steering moves a thing the other way
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
-# The alarm that it takes: to keep dodging a thing, to begin, and more for each unit of steering,
-# since a false thing in a turn costs the turn, or of berth, since real things first show far off.
-KEPT, ALARMED, WARY = 0.15, 0.3, 0.55
+KEPT, ALARMED = 0.15, 0.3  # the alarm that it takes to keep dodging a thing, and to begin
+# To begin takes more for each unit of steering, since a false thing in a turn costs the turn, or of
+# berth, since real things first show far off. This much is always enough.
+WARY, CERTAIN = 0.55, 0.8
+RIVAL = 0.15  # how much more alarming another thing must be, to displace a near one
 FAR = 0.45  # the berth of a thing at 5 m or so
-TAUGHT = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
+SIDE_VOTE = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
 STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
 LOYAL = 0.2  # it changes sides if the other is better by this much steering,
 COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
@@ -56,8 +58,8 @@ class _Track:
     """One thing that is being passed."""
 
     dodge: Dodge
-    nearest: float = 0.0  # the widest berth that it has lately needed
-    alarm: float = 0.0  # the most that it has caused
+    widest: float = 0.0  # the berth that it has lately needed
+    alarm: float = 0.0  # the most that it has lately caused
     seen: int = 0  # ticks
     missed: int = 0
     lean: float = 0.0  # how much better it is to pass on its right
@@ -66,20 +68,23 @@ class _Track:
     def may_be(self, thing: Dodge) -> bool:
         """A thing neither jumps across the picture nor backs away."""
         aside = abs(thing.middle - self.dodge.middle)
-        return aside < self.nearest and thing.berth > 0.55 * self.nearest
+        return aside < self.widest and thing.berth > 0.55 * self.widest
 
     def see(self, thing: Dodge, alarm: float) -> None:
         """A near thing fills several places, and some of them put its side too far in."""
-        self.nearest, self.alarm = max(thing.berth, 0.97 * self.nearest), max(alarm, self.alarm)
+        self.widest, self.alarm = max(thing.berth, 0.97 * self.widest), max(alarm, self.alarm)
         left, right, _ = thing
-        if self.nearest > COMMITTED:
+        if self.widest > COMMITTED:
             left = min(left, self.dodge.pass_left + SLIP)
             right = max(right, self.dodge.pass_right - SLIP)
         self.dodge, self.seen, self.missed = Dodge(left, right), self.seen + 1, 0
 
+    def miss(self) -> None:
+        self.missed, self.alarm = self.missed + 1, 0.9 * self.alarm
+
     def outweighs(self, alarm: float) -> bool:
         """Whether to keep to this thing, though another causes that alarm."""
-        return self.nearest > COMMITTED and alarm < self.alarm + KEPT
+        return self.widest > COMMITTED and alarm < self.alarm + RIVAL
 
     @property
     def gone(self) -> bool:
@@ -88,9 +93,9 @@ class _Track:
 
     def steering(self, path: Drive, vote: float) -> float:
         middle = self.dodge.middle
-        lean = AIM * path.steering - middle + TAUGHT * vote
+        lean = AIM * path.steering - middle + SIDE_VOTE * vote
         self.lean = STEADY * self.lean + (1 - STEADY) * lean
-        wish = middle + self.lean + self.side * (UTMOST if self.nearest > COMMITTED else LOYAL)
+        wish = middle + self.lean + self.side * (UTMOST if self.widest > COMMITTED else LOYAL)
         # In a hard turn the other side is no way out: it leads off the path.
         utmost = max(UTMOST, 2.2 * abs(path.steering))
         steering = dodged(path, self.dodge, wish, utmost).steering
@@ -123,7 +128,7 @@ class Dodger:
         `side` is the vote for passing on its left, -1, or on its right, 1.
         """
         alarm = 1.0 if self._waited > 2 * PATIENCE_TICKS else alarm
-        bar = ALARMED + WARY * max(abs(path.steering), thing.berth - FAR)
+        bar = min(ALARMED + WARY * max(abs(path.steering), thing.berth - FAR), CERTAIN)
         track = self._track = self._follow(thing, alarm, bar)
         steering = track.steering(path, 0 if track.missed else side) if track else path.steering
 
@@ -135,10 +140,12 @@ class Dodger:
         return Drive(steering, path.throttle * (1 - brake))
 
     def _follow(self, thing: Dodge, alarm: float, bar: float) -> _Track | None:
-        if (track := self._track) and track.may_be(thing) and alarm >= KEPT:
-            track.see(thing, alarm)
-        elif thing.berth > 0 and alarm >= bar and not (track and track.outweighs(alarm)):
+        if track := self._track:
+            if track.may_be(thing) and alarm >= KEPT:
+                track.see(thing, alarm)
+                return track
+            track.miss()
+            track = None if track.gone else track
+        if thing.berth > 0 and alarm >= bar and not (track and track.outweighs(alarm)):
             (track := _Track(thing)).see(thing, alarm)
-        elif track:
-            track.missed += 1
-        return None if track and track.gone else track
+        return track

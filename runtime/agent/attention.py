@@ -9,14 +9,14 @@ from ...config import Skill
 from ...config.skills import ATTENTION
 from ...dn_core.genome import Vector
 from ...effectors.actions import Value, Values
-from ...effectors.dodge import KEPT, Dodge, Dodger
+from ...effectors.dodge import HALTED, KEPT, Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders.places import COLUMNS, PLACES, Scale, mirrored, neighbours
 from ...sensors.maps.route import Direction
 from .codec import check_touch
 from .learner import Learner, Ports
-from .reactions import WAITING, Reactions
+from .reactions import Reactions
 from .scanner import Found, Scanner
 from .tick import Thought
 
@@ -110,7 +110,7 @@ class Attention:
                 shown = self._reactions.departure(x, place, *paths)
                 lesson = {**(_mirrored(shown) if mirror else shown)}
                 # A thing that has been steered round was in the way, even once the way is clear.
-                if float(lesson["brake"]) > WAITING:
+                if float(lesson["brake"]) > HALTED:
                     self._passing = None
                 elif lesson["alarm"] or self._passing == subject["type"]:
                     lesson["alarm"], self._passing = 1.0, subject["type"]
@@ -146,7 +146,7 @@ class Attention:
         return found._replace(kind=self._scanner.kind(self._votes) or found.kind)
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
-        """It steers round the most alarming thing, and brakes as hard as any thing calls for."""
+        """A thing to wait for, or else the most alarming. It brakes as hard as any calls for."""
         if not self._reactions:
             return None, Thought()
         heeded = [(it, self._reactions.dodge(x, it)) for it in self._lasting()]
@@ -154,7 +154,9 @@ class Attention:
         if not heeded:
             return None, Thought()
         urgent, reaction = max(heeded, key=lambda it: it[0].pull * _urgency(it[1]))
-        hardest = max((thought for _, thought in heeded), key=_brake)
+        awaited, hardest = max(heeded, key=lambda it: _brake(it[1]))
+        if _brake(hardest) > HALTED:
+            return awaited, hardest
         if _brake(hardest) > _brake(reaction):
             answers = reaction.answers | {"brake": hardest.answers["brake"]}
             reaction = Thought(answers=answers, because=reaction.because + hardest.because)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from ...config import Skill
 from ...config.skills import FOCUSED, REACTIONS, WINDOW_OF
 from ...effectors.actions import Values
+from ...effectors.dodge import HALTED
 from ...effectors.drive import CAR, Drive
 from ...sensors.encoders.places import PLACES, where
 from .learner import Learner, Ports
@@ -13,10 +14,11 @@ from .scanner import Found
 from .tick import Thought, memories
 
 TOWARD = 4.4  # the steering that heads for a point, for each picture's width from the middle
-# A teacher who leaves the path by less than this, and that share of its turn, is not dodging,
+# A teacher who leaves the path by less than this, and that share of its turn, is not dodging.
 SLIGHT, OF_A_TURN = 0.15, 0.25
-WAITING = 0.7  # and nor is one who brakes harder than this
-PLAIN = 2.6  # a thing is plain if its pull is this many times what it takes to be found
+# By zone: a thing has its full say if its pull is so many times what it takes to be found, and
+# below that its say falls by this power.
+FAINTNESS = {"alarm": (2.6, 1), "brake": (2.0, 2)}
 SIDES = ("pass_left", "pass_right")
 
 
@@ -32,7 +34,7 @@ class Reactions:
         self._learner, self._name, self._ground = learner, name, skill.ground
         focused = {f"{name}_{sense}" for sense in FOCUSED}
         self._areas = [area for area, it in skill.y.items() if focused & it.reads.keys()]
-        self._plain = PLAIN * skill.found_above
+        self._found_above = skill.found_above
         self._zones = {zone for area in self._areas for zone in skill.y[area].writes}
         self._ports = {port for area in self._areas for port in skill.y[area].reads}
 
@@ -40,9 +42,10 @@ class Reactions:
         """A faint thing may be only a shadow, so it alarms and slows the robot less."""
         thought = self._ask(x, thing.place, str(thing.kind.value), REACTIONS)
         answers, toward = thought.answers, self._toward(x, thing.place)
-        for zone in answers.keys() & ("alarm", "brake"):
-            weighed = float(answers[zone].value) * thing.pull / max(thing.pull, self._plain)
-            answers[zone] = answers[zone]._replace(value=weighed)
+        for zone in answers.keys() & FAINTNESS.keys():
+            times, power = FAINTNESS[zone]
+            say = (thing.pull / max(thing.pull, times * self._found_above)) ** power
+            answers[zone] = answers[zone]._replace(value=say * float(answers[zone].value))
         if known := {side: answers[side] for side in SIDES if side in answers}:
             for side, sign in zip(SIDES, (-1, 1), strict=True):
                 berth = known.get(side) or next(iter(known.values()))
@@ -68,7 +71,7 @@ class Reactions:
         toward = self._toward(x, place)
         berth, swerve = teachers.steering - toward, teachers.steering - own.steering
         slight = SLIGHT + OF_A_TURN * abs(own.steering)
-        dodging = abs(swerve) > slight and berth * swerve > 0 and brake <= WAITING
+        dodging = abs(swerve) > slight and berth * swerve > 0 and brake <= HALTED
         lesson = {"alarm": float(dodging), "brake": min(max(brake, 0.0), 1.0)}
         if dodging:
             lesson["pass_right" if berth > 0 else "pass_left"] = teachers.steering

@@ -14,6 +14,7 @@ from .learner import Learner, Ports
 from .tick import Answer, Thought, memories
 
 MOST_THINGS = 5
+SAME_WINDOW = 0.97, 0.99  # the match of the very same view: `recruit_below`, within these bounds
 EXPECTED = 1.3  # the gain in pull where a thing was a moment ago
 
 
@@ -58,8 +59,8 @@ class Scanner:
         learner, lesson = self._learner, {"type": touch["type"]}
         learner.begin(lesson)
         learner.impose({"place": touch["place"]})
-        same = min(self._skill.y[area].recruit_below for area in self._areas)
-        learner.overrule(self._own(x), lesson, same)
+        grain = min(self._skill.y[area].recruit_below for area in self._areas)
+        learner.overrule(self._own(x), lesson, float(np.clip(grain, *SAME_WINDOW)))
         learner.step(self._own(x), lesson | {"place": touch["place"]}, self._areas)
 
     def thought(self, found: Found | None) -> Thought:

@@ -77,6 +77,6 @@ def idle_touch(seen: list[Sighting], attended: int | None, random: np.random.Gen
     if landmarks and random.random() < AT_LANDMARKS:
         return landmarks[random.integers(len(landmarks))].roughly(random).touch
     if empty and random.random() < AT_NOTHING:
-        ahead = [it for it in empty if it in AHEAD] if random.random() < AT_THE_WAY else []
+        ahead = [it for it in empty if it in AHEAD] if random.random() < AT_AHEAD else []
         return {"place": int(random.choice(ahead or empty)), "type": NOTHING}
     return {}

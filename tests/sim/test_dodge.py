@@ -48,6 +48,15 @@ def test_a_weak_alarm_counts_for_a_far_thing_and_not_for_one_that_pops_up_near()
     assert steered(Dodger(), 0.1, NEAR, alarm=0.4) == [0.1]
 
 
+def test_a_plain_thing_is_dodged_however_near_it_pops_up():
+    assert steered(Dodger(), 0.1, Dodge(-1.2, 2.4), alarm=0.9) == [-1]
+
+
+def test_a_second_thing_is_taken_up_as_the_first_is_let_go():
+    steered(dodger := Dodger(), 0.1, Dodge(-3.2, 0.0), 5, side=1)
+    assert steered(dodger, 0.1, Dodge(-0.1, 1.6), 3, alarm=0.9, side=-1)[-1] == -0.1
+
+
 @pytest.mark.parametrize("glitch", [Dodge(0.6, 1.8), Dodge(-1.8, -0.2), Dodge()])
 def test_one_wrong_frame_does_not_turn_it_into_the_thing_that_it_is_passing(glitch):
     steered(dodger := Dodger(), 0.5, BESIDE, 5, side=-1)
