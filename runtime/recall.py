@@ -69,3 +69,7 @@ class Recall:
         for feed in skill.feeds(name, self._brain.plugins):
             if hasattr(feed.encoder, "picture"):
                 yield next(iter(feed.ports.values())), feed.encoder.picture
+        if skill.shapes:
+            yield f"{name}_focus", skill.shapes.picture
+        if skill.ground:
+            yield f"{name}_beside", skill.ground.picture

@@ -103,5 +103,5 @@ class Ground:
 
     def picture(self, cells: Layer) -> Image:
         """What is unlike the ground is light."""
-        grey = np.clip(110 + 300 * cells.reshape(self.height, self.width, 1), 0, 255)
+        grey = np.clip(110 + 300 * cells.reshape(self.height, -1, 1), 0, 255)
         return np.asarray(grey.repeat(3, axis=2), np.uint8)

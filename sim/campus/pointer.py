@@ -18,9 +18,7 @@ CLEAR = 1.2  # a place is empty if it is this many places from every thing, or m
 FINGER = (-0.11, -0.1), (0.11, 0.2)  # how far across and down it strays, in pictures at 1 m
 AT_LANDMARKS, AT_NOTHING = 0.8, 0.4  # the share of its free moments in which it touches each
 AHEAD = [row * COLUMNS + column for row in (2, 3, 4) for column in (2, 3, 4, 5)]
-AT_THE_WAY = (
-    0.75  # the share of its touches of nothing that are there, where a false box would tell
-)
+AT_AHEAD = 0.75  # the share of its touches of nothing that are there, where mistakes cause swerves
 
 
 class Sighting(NamedTuple):
