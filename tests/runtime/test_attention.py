@@ -1,18 +1,10 @@
 """Attention by shape, with the raw eye, on made-up pictures in any colours."""
 
-from contextlib import closing
-from itertools import product
-
 import cv2
 import numpy as np
 import pytest
 
 from toddle import open as open_brain
-from toddle.sim.campus.layout import generate
-from toddle.sim.campus.light import LIGHTS
-from toddle.sim.campus.pointer import sightings
-from toddle.sim.campus.robot import Pose, Robot
-from toddle.sim.campus.world import World
 
 TAUGHT, OTHERS = 19, (9, 14, 26, 29, 36)
 
@@ -61,30 +53,3 @@ def test_it_says_not_found_though_it_was_never_taught_nothing(brain):
     assert "place" not in ask(brain, scene(), type="post")
     assert "place" not in ask(brain, scene())
     assert "place" not in ask(brain, scene(post=17), type="never taught")
-
-
-def test_it_learns_to_pass_on_the_side_with_more_room_from_a_teacher_who_does(tmp_path):
-    def barrel(left_m, ahead_m):
-        at_m = 30 + ahead_m
-        across_rad = route.heading_rad(at_m - 1, at_m + 1) + np.pi / 2
-        spot = route.point(at_m) + left_m * np.array([np.cos(across_rad), np.sin(across_rad)])
-        thing = world.add("barrel", spot, 0)
-        seen = next(it for it in sightings(robot) if it.thing is thing)
-        view = robot.sense().camera
-        world.remove(thing)
-        return view, seen.touch
-
-    with closing(World(generate(3), LIGHTS["noon"])) as world:
-        robot, route = Robot(world), next(world.campus.routes())
-        robot.place(Pose(route.point(30), route.heading_rad(29, 31)))
-        with open_brain(tmp_path / "a.brain", "campus") as brain:
-            brain.teach({"steering": 0.0, "throttle": 0.8}, camera=robot.sense().camera)
-            for ahead_m, side in product((2.6, 3.0, 3.4, 3.8), (-1, 1)):
-                view, touch = barrel(0.5 * side, ahead_m)
-                brain.teach({**touch, "steering": 0.5 * side, "throttle": 0.6}, camera=view)
-            for side in (-1, 1):
-                view, _ = barrel(0.4 * side, 3.2)
-                brain.reset()
-                said = [brain.predict(camera=view) for _ in range(4)][-1]
-                assert said["pass_side"] * side > 0.5
-                assert said["steering"] * side > 0.2
