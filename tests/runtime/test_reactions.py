@@ -13,6 +13,9 @@ from toddle.sim.campus.pointer import sightings
 from toddle.sim.campus.robot import Pose, Robot
 from toddle.sim.campus.world import World
 
+AHEAD_M = 2.6, 3.0, 3.4, 3.8
+DODGES = (0.5, 0.5), (1.6, 0.2)  # metres to the left, and the steering
+
 
 @pytest.fixture(scope="module")
 def scene():
@@ -43,10 +46,10 @@ def brain(scene, tmp_path_factory):
         brain.teach({"steering": 0.0, "throttle": 0.8}, camera=view)
         for place in range(48):
             brain.teach({"place": place, "type": "nothing"}, camera=view)
-        for ahead_m, side in product((2.6, 3.0, 3.4, 3.8), (-1, 1)):
-            view, touch = scene(barrel=(0.5 * side, ahead_m))
-            brain.teach({**touch, "steering": 0.5 * side, "throttle": 0.6}, camera=view)
-        for ahead_m, left_m in product((1.7, 1.9, 2.1), (-0.4, 0, 0.4)):
+        for ahead_m, side, (left_m, steering) in product(AHEAD_M, (-1, 1), DODGES):
+            view, touch = scene(barrel=(left_m * side, ahead_m))
+            brain.teach({**touch, "steering": steering * side, "throttle": 0.6}, camera=view)
+        for ahead_m, left_m in product((1.6, 1.8, 2.0, 2.2, 2.4), np.linspace(-0.6, 0.6, 6)):
             view, touch = scene(person=(left_m, ahead_m))
             brain.teach({**touch, "steering": 0.0, "throttle": 0.0}, camera=view)
         yield brain
@@ -65,8 +68,10 @@ def test_it_passes_on_the_side_with_more_room(brain, scene, side):
 
 
 def test_a_barrel_that_it_can_pass_does_not_end_its_wait_for_a_person(brain, scene):
-    view, _ = scene(person=(0, 1.9), barrel=(1.3, 3.0))
-    assert max(it["throttle"] for it in drives(brain, view, 18)[2:]) < 0.2
+    view, _ = scene(person=(0, 1.9), barrel=(1.6, 3.0))
+    said = drives(brain, view, 18)[2:]
+    assert {it["type"] for it in said} == {"person"}
+    assert max(it["throttle"] for it in said) < 0.2
 
 
 def test_each_memory_behind_a_dodge_has_a_picture(brain, scene):
