@@ -22,6 +22,9 @@ SIDE_VOTE = 0.6  # the steering that a sure vote for a side is worth, beside whe
 STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
 LOYAL = 0.2  # it changes sides if the other is better by this much steering,
 COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
+# Path following pulls back harder the farther out the robot is. So a dodge that strays from it by no
+# more than this steering stays on the path. A near and alarming thing is allowed more.
+LEEWAY, NEAR_LEEWAY = 0.44, 0.9
 SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
 
 
@@ -79,8 +82,9 @@ class _Track:
             right = max(right, self.dodge.pass_right - SLIP)
         self.dodge, self.seen, self.missed = Dodge(left, right), self.seen + 1, 0
 
-    def miss(self) -> None:
-        self.missed, self.alarm = self.missed + 1, 0.9 * self.alarm
+    def miss(self, *, waiting: bool) -> None:
+        """A thing is not left behind while the robot waits for another."""
+        self.missed, self.alarm = 1 if waiting else self.missed + 1, 0.9 * self.alarm
 
     def outweighs(self, alarm: float) -> bool:
         """Whether to keep to this thing, though another causes that alarm."""
@@ -100,6 +104,8 @@ class _Track:
         utmost = max(UTMOST, 2.2 * abs(path.steering))
         steering = dodged(path, self.dodge, wish, utmost).steering
         self.side = 1 if steering > middle else -1
+        leeway = LEEWAY + NEAR_LEEWAY * self.alarm**2 * (self.widest > COMMITTED)
+        steering = min(max(steering, path.steering - leeway), path.steering + leeway)
         self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
         return steering
 
@@ -108,6 +114,7 @@ class Dodger:
     """`dodged` from tick to tick.
 
     - It passes on the side that it was taught, and where the path runs. Once near, it keeps to it.
+    - It strays only so far from the path's steering, so a false thing seldom takes it off the path.
     - A dodge and a brake outlast a missed frame or two. A thing that has long been in sight, and
       fades before it reaches the picture's edge, is taken to be still there.
     - Once it has waited for a thing that it can pass, it creeps by. If the thing stays in its way,
@@ -144,7 +151,7 @@ class Dodger:
             if track.may_be(thing) and alarm >= KEPT:
                 track.see(thing, alarm)
                 return track
-            track.miss()
+            track.miss(waiting=self._waited > 0)
             track = None if track.gone else track
         if thing.berth > 0 and alarm >= bar and not (track and track.outweighs(alarm)):
             (track := _Track(thing)).see(thing, alarm)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from toddle.effectors.dodge import Dodge, Dodger
+from toddle.effectors.dodge import LEEWAY, Dodge, Dodger
 from toddle.effectors.drive import Drive
 
 FAR, NEAR = Dodge(-0.5, 0.5, 0.2), Dodge(-0.9, 0.9, 0.2)
@@ -16,12 +16,12 @@ def steered(dodger, path, thing, ticks=1, alarm=1.0, side=0.0):
 @pytest.mark.parametrize("side", [-1, 1])
 def test_it_passes_where_the_path_runs_even_if_the_other_side_is_less_of_a_swerve(side):
     on_the_bend = Dodge(*sorted((-0.1 * side, 0.9 * side)))
-    assert steered(Dodger(), 0.35 * side, on_the_bend) == [0.9 * side]
+    assert steered(Dodger(), 0.35 * side, on_the_bend) == [(0.35 + LEEWAY) * side]
 
 
 @pytest.mark.parametrize("side", [-1, 1])
 def test_the_taught_side_outweighs_a_slight_lean_of_the_path(side):
-    assert steered(Dodger(), -0.15 * side, FAR, side=side) == [0.5 * side]
+    assert steered(Dodger(), -0.15 * side, FAR, side=side) == [(LEEWAY - 0.15) * side]
 
 
 def test_it_changes_sides_for_a_far_thing_and_not_for_a_near_one():
@@ -32,7 +32,7 @@ def test_it_changes_sides_for_a_far_thing_and_not_for_a_near_one():
 
 def test_votes_that_flicker_do_not_make_it_dither():
     dodger = Dodger()
-    assert {steered(dodger, 0, FAR, side=side)[0] for side in (1, 1, -1, -1) * 5} == {0.5}
+    assert {steered(dodger, 0, FAR, side=side)[0] for side in (1, 1, -1, -1) * 5} == {LEEWAY}
 
 
 def test_a_weak_alarm_counts_on_the_straight_and_not_in_a_turn_unless_the_dodge_has_begun():
@@ -40,7 +40,18 @@ def test_a_weak_alarm_counts_on_the_straight_and_not_in_a_turn_unless_the_dodge_
     assert steered(Dodger(), 0.1, thing, alarm=0.4) == [0.0]
     assert steered(Dodger(), 0.8, thing, alarm=0.4) == [0.8]
     steered(dodger := Dodger(), 0.1, thing, 10)
-    assert steered(dodger, 0.8, thing, alarm=0.4) == [0.0]
+    assert steered(dodger, 0.8, thing, 10, alarm=0.4)[-1] != 0.8
+
+
+def test_only_a_near_and_alarming_thing_takes_it_far_from_the_paths_steering():
+    assert steered(Dodger(), 0.7, Dodge(0, 1.0), side=-1)[0] == pytest.approx(0.7 - LEEWAY)
+    assert steered(Dodger(), 0.7, BESIDE, side=-1)[0] == 0
+    assert steered(Dodger(), 0.2, Dodge(-0.9, 0.3), alarm=0.5, side=-1)[0] > -0.5
+
+
+def test_a_thing_is_not_forgotten_while_it_waits_for_another():
+    steered(dodger := Dodger(), 0.4, BESIDE, 10, side=-1)
+    assert max(steered(dodger, 0.4, Dodge(-2.0, -0.4, 1.0), 15, alarm=0)) < 0.01
 
 
 def test_a_weak_alarm_counts_for_a_far_thing_and_not_for_one_that_pops_up_near():

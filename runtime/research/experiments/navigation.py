@@ -24,7 +24,7 @@ from .findings import Estimate, Findings, Row, panels, rate, share
 from .lab import Lab, Result
 
 UNSEEN, ROUTES = 5, 5  # campuses for each seed, and routes on each in each light
-FIRST_SCHOOL = 127  # no campus from here to 200 was looked at in choosing the preset
+FIRST_SCHOOL = 127  # from here to 200, only 128, 134 and 140 were looked at in choosing the preset
 
 
 class Inattentive(Navigator):
