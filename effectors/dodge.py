@@ -22,8 +22,8 @@ SIDE_VOTE = 0.6  # the steering that a sure vote for a side is worth, beside whe
 STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
 LOYAL = 0.2  # it changes sides if the other is better by this much steering,
 COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
-# Path following pulls back harder the farther out the robot is. So a dodge that strays from it by no
-# more than this steering stays on the path. A near and alarming thing is allowed more.
+# Path following pulls back harder the farther out the robot is, so a dodge that keeps within this
+# much of its steering stays on the path. A near and alarming thing is allowed more.
 LEEWAY, NEAR_LEEWAY = 0.44, 0.9
 SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
 
