@@ -68,6 +68,10 @@ class _Track:
     lean: float = 0.0  # how much better it is to pass on its right
     side: int = 0  # -1 or 1, once one is chosen
 
+    @property
+    def near(self) -> bool:
+        return self.widest > COMMITTED
+
     def may_be(self, thing: Dodge) -> bool:
         """A thing neither jumps across the picture nor backs away."""
         aside = abs(thing.middle - self.dodge.middle)
@@ -77,7 +81,7 @@ class _Track:
         """A near thing fills several places, and some of them put its side too far in."""
         self.widest, self.alarm = max(thing.berth, 0.97 * self.widest), max(alarm, self.alarm)
         left, right, _ = thing
-        if self.widest > COMMITTED:
+        if self.near:
             left = min(left, self.dodge.pass_left + SLIP)
             right = max(right, self.dodge.pass_right - SLIP)
         self.dodge, self.seen, self.missed = Dodge(left, right), self.seen + 1, 0
@@ -88,7 +92,7 @@ class _Track:
 
     def outweighs(self, alarm: float) -> bool:
         """Whether to keep to this thing, though another causes that alarm."""
-        return self.widest > COMMITTED and alarm < self.alarm + RIVAL
+        return self.near and alarm < self.alarm + RIVAL
 
     @property
     def gone(self) -> bool:
@@ -99,12 +103,12 @@ class _Track:
         middle = self.dodge.middle
         lean = AIM * path.steering - middle + SIDE_VOTE * vote
         self.lean = STEADY * self.lean + (1 - STEADY) * lean
-        wish = middle + self.lean + self.side * (UTMOST if self.widest > COMMITTED else LOYAL)
+        wish = middle + self.lean + self.side * (UTMOST if self.near else LOYAL)
         # In a hard turn the other side is no way out: it leads off the path.
         utmost = max(UTMOST, 2.2 * abs(path.steering))
         steering = dodged(path, self.dodge, wish, utmost).steering
         self.side = 1 if steering > middle else -1
-        leeway = LEEWAY + NEAR_LEEWAY * self.alarm**2 * (self.widest > COMMITTED)
+        leeway = LEEWAY + NEAR_LEEWAY * self.alarm**2 * self.near
         steering = min(max(steering, path.steering - leeway), path.steering + leeway)
         self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
         return steering

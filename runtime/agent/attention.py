@@ -197,7 +197,7 @@ def _urgency(thought: Thought) -> float:
 
 
 def _brake(thought: Thought) -> float:
-    return float(thought.values.get("brake", 0))
+    return _dodge(thought.values).brake
 
 
 def _dodge(values: Values) -> Dodge:

@@ -224,7 +224,7 @@ class Monitor:
 
 
 def _names(thought: Thought) -> dict[str, Any]:
-    return {zone: it.value for zone, it in thought.answers.items() if isinstance(it.value, str)}
+    return {zone: it for zone, it in thought.values.items() if isinstance(it, str)}
 
 
 def _reason(recalled: Recalled, *, pictures: bool) -> dict[str, Any]:
