@@ -16,7 +16,7 @@ from ..sensors.encoders.contours import Contours
 from ..sensors.encoders.ear import Ear
 from ..sensors.encoders.eye import Eye
 from ..sensors.encoders.fovea import Fovea
-from ..sensors.encoders.ground import Ground
+from ..sensors.encoders.ground import Ground, Verges
 from ..sensors.encoders.outline import Outline
 from ..sensors.encoders.patches import Patches
 from ..sensors.encoders.places import PLACES, WHERE
@@ -34,7 +34,7 @@ NAMED = {"thing": 0, "type": 0, "word": 2}
 REACTIONS = ("alarm", "pass_side", *Dodge._fields)
 ATTENTION = ("place", "type", *REACTIONS)
 CAMERA_ENCODERS = (
-    *("retina", "gist", "contours", "ground", "shapes", "patches", "windows"),
+    *("retina", "gist", "contours", "ground", "verges", "shapes", "patches", "windows"),
     *("fovea", "outline", "eye"),
 )
 WINDOW_OF = {"focus": "shapes", "patch": "patches"}  # each is the attended one of a row
@@ -58,6 +58,7 @@ class Skill:
     gist: Retina | None = None
     contours: Contours | None = None
     ground: Ground | None = None
+    verges: Verges | None = None
     shapes: Shapes | None = None  # these three give attention a window at each place
     patches: Patches | None = None
     windows: Windows | None = None
@@ -74,6 +75,7 @@ class Skill:
 
     smoothing: float = 0.0  # the share of the last tick's steering that is kept
     steadiness: float = 0.0  # and of the earlier votes for a name
+    priming: float = 1.0  # how many times a vote counts, if it is for the turn that is announced
     # By area: a best match below this share of its usual one makes the scene strange.
     doubt: dict[str, float] = field(default_factory=dict)
     sure_above: float = 0.0  # below this match, it names nothing
@@ -88,6 +90,8 @@ class Skill:
     def __post_init__(self) -> None:
         if not (0 <= self.smoothing < 1 and 0 <= self.steadiness < 1):
             raise ValueError("smoothing and steadiness run from 0 to below 1")
+        if not 1 <= self.priming <= 100:
+            raise ValueError("priming runs from 1 to 100")
         for area, share in self.doubt.items():
             genes = self.y.get(area)
             if not genes or genes.reads.keys() & (self.z | self.y).keys() or not 0 <= share <= 1:

@@ -228,20 +228,20 @@ def scan_windows(
 
 
 @kernel
-def rank_columns(
-    products: Vector, inverse: Vector, extra: Doubles, count: int
+def rank_rows(
+    products: Vector, rows: Ids, inverse: Vector, extra: Doubles, count: int
 ) -> tuple[Ids, Vector]:
-    """For each column, the best neurons by product · inverse + extra.  (n, p) → (p, count)"""
-    best = np.full((products.shape[1], count), -1, np.int64)
-    matches = np.full((len(best), count), -np.inf, np.float32)
-    worst = matches[:, -1].copy()
-    for i in range(len(products) - 1, -1, -1):
-        more = extra[i] if len(extra) else 0.0
-        for p in range(len(best)):
-            match = np.float32(products[i, p] * inverse[i] + more)
-            if match >= worst[p]:
-                _enter(best[p], matches[p], i, match)
-                worst[p] = matches[p, -1]
+    """For some rows, the best neurons by product · inverse + extra.  (p, n) → (rows, count)"""
+    best = np.full((len(rows), count), -1, np.int64)
+    matches = np.full(best.shape, -np.inf, np.float32)
+    for p, row in enumerate(rows):
+        scores, worst = products[row] * inverse, matches[p, -1]
+        if len(extra):
+            scores += extra
+        for i in range(len(scores) - 1, -1, -1):
+            if scores[i] >= worst:
+                _enter(best[p], matches[p], i, scores[i])
+                worst = matches[p, -1]
     return best, matches
 
 

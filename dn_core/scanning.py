@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from itertools import compress
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from .rules import Ids
 from .table import Table
 
 DOUBT = 3  # the power of a window's match: see `ScanningArea`
-HOPE = 0.1  # a window does not pull unless one of its winners votes this much for what is wanted
+HOPE, BEST = 0.1, 8  # a window pulls only if one of its best few votes this much for what is wanted
 GLANCE = 32  # winners at most in each window, while it looks at more than one
 
 
@@ -70,13 +69,14 @@ class ScanningArea(LivingArea):
         weights, inverse = self.neurons["weights"], self._lengths["inverse"]
         windows = signals[self._port].reshape(self._windows, -1)
         shown = kernels.units(windows, places, self._edges, self._field_shares)
-        k = min(self.genes.winners, GLANCE)
-        count = min(k + 1, there)
-        ranked, matches = kernels.rank_columns(weights @ shown.T, inverse, self._extra({}), count)
-        cues, hopeful = self._cues(signals), np.ones(len(places), bool)
+        products, extra, cues = shown @ weights.T, self._extra({}), self._cues(signals)
+        k, hopeful = min(self.genes.winners, GLANCE), np.arange(len(places))
+        best, _ = kernels.rank_rows(products, hopeful, inverse, extra, min(BEST, k, there))
         for zone, cue in cues.items():
-            hopeful &= (self.neurons[f"links/{zone}"][ranked] @ cue).max(axis=1) >= HOPE
-        for place, its, scores in compress(zip(places, ranked, matches, strict=True), hopeful):
+            votes = self.neurons[f"links/{zone}"][best[hopeful]] @ cue
+            hopeful = hopeful[votes.max(axis=1) >= HOPE]
+        ranked, matches = kernels.rank_rows(products, hopeful, inverse, extra, min(k + 1, there))
+        for place, its, scores in zip(places[hopeful], ranked, matches, strict=True):
             firing = self._fired(its, scores, k)
             contest = self._settled(Contest(QUIET.rates, {}, firing, scores[:k]))
             pulls[place] = allowed[place] * self._pull(contest, cues)

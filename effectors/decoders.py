@@ -1,4 +1,4 @@
-"""Z's answers over time: smoothed steering, and a name that does not flicker."""
+"""From Z's votes to answers: primed and smoothed steering, and a name that does not flicker."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,6 +7,16 @@ Votes = NDArray[np.float32]
 
 LINGER = 0.6  # the share of earlier votes that is kept, with no `steadiness`
 LEAD = 1.5  # with it, a new name needs this many times the votes of the one that stands
+SHARP = (0.25, 0.75)  # the steering at which priming begins, and at which it is whole
+
+
+def primed(votes: Votes, side: int, times: float) -> Votes:
+    """Steering's votes, with those for a sharp turn to that side counted so many times.
+
+    Where memories agree it changes little. Where some turn and some go on, it takes the turn.
+    """
+    sharpness = np.interp(side * np.linspace(-1, 1, len(votes)), SHARP, (0, 1))
+    return np.asarray(votes * times**sharpness, np.float32)
 
 
 class Smoother:

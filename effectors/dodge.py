@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from .drive import Drive
 
 CREEP, PATIENCE_TICKS = 0.55, 10  # the brake with which it creeps, after this long a wait
@@ -12,10 +14,10 @@ EDGE = 1.2  # a thing that lies this much steering to one side is about to leave
 SWING = 0.13  # how far a tick of full steering moves a thing the other way
 AIM = 1.5  # a dodge steers this many times harder toward a point than path following does
 UTMOST = 1.5  # a dodge keeps a margin, so full lock still clears a side that asks for this
-KEPT, ALARMED = 0.15, 0.3  # the alarm that it takes to keep dodging a thing, and to begin
+KEPT, ALARMED = 0.12, 0.25  # the alarm that it takes to keep dodging a thing, and to begin
 # To begin takes more for each unit of steering, since a false thing in a turn costs the turn, or of
 # berth, since real things first show far off. This much is always enough.
-WARY, CERTAIN = 0.55, 0.8
+WARY, CERTAIN = 0.45, 0.7
 RIVAL = 0.15  # how much more alarming another thing must be, to displace a near one
 FAR = 0.45  # the berth of a thing at 5 m or so
 SIDE_VOTE = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
@@ -25,6 +27,11 @@ COMMITTED = 0.56  # but not once the thing has needed this berth, as it does fro
 # Path following pulls back harder the farther out the robot is, so a dodge that keeps within this
 # much of its steering stays on the path. A near and alarming thing is allowed more.
 LEEWAY, NEAR_LEEWAY = 0.44, 0.9
+DOUBTFUL = 0.55  # shadows often cause this much alarm, and seldom a `CERTAIN` one
+TURNING = 0.3  # once an announced turn takes this much steering, a doubtful thing has no say
+# How hard the path pulls back shows how near its edge is. With room to spare it takes a wide berth,
+# since a faint thing looks farther than it is. By the edge it takes a narrower one, still clear.
+PULLED_BACK, BERTHS = (0.15, 0.4, 0.65), (1.35, 1.0, 0.75)
 SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
 
 
@@ -79,7 +86,8 @@ class _Track:
 
     def see(self, thing: Dodge, alarm: float) -> None:
         """A near thing fills several places, and some of them put its side too far in."""
-        self.widest, self.alarm = max(thing.berth, 0.97 * self.widest), max(alarm, self.alarm)
+        self.widest = max(thing.berth, 0.97 * self.widest)
+        self.alarm = max(alarm, 0.99 * self.alarm)
         left, right, _ = thing
         if self.near:
             left = min(left, self.dodge.pass_left + SLIP)
@@ -92,26 +100,33 @@ class _Track:
 
     def outweighs(self, alarm: float) -> bool:
         """Whether to keep to this thing, though another causes that alarm."""
-        return self.near and alarm < self.alarm + RIVAL
+        return (self.near or self.alarm > CERTAIN) and alarm < self.alarm + RIVAL
 
     @property
     def gone(self) -> bool:
         in_view = abs(self.dodge.middle) < EDGE
         return self.missed > max(BLINK_TICKS, min(self.seen // 2, MEMORY_TICKS) * in_view)
 
-    def steering(self, path: Drive, vote: float) -> float:
+    def steering(self, path: Drive, vote: float, turn: int) -> float:
         middle = self.dodge.middle
         lean = AIM * path.steering - middle + SIDE_VOTE * vote
         self.lean = STEADY * self.lean + (1 - STEADY) * lean
         wish = middle + self.lean + self.side * (UTMOST if self.near else LOYAL)
         # In a hard turn the other side is no way out: it leads off the path.
         utmost = max(UTMOST, 2.2 * abs(path.steering))
-        steering = dodged(path, self.dodge, wish, utmost).steering
-        self.side = 1 if steering > middle else -1
-        leeway = LEEWAY + NEAR_LEEWAY * self.alarm**2 * self.near
+        self.side = 1 if dodged(path, self.dodge, wish, utmost).steering > middle else -1
+        berth = self.dodge.berth * float(np.interp(-self.side * path.steering, PULLED_BACK, BERTHS))
+        steering = (max if self.side > 0 else min)(path.steering, middle + self.side * berth)
+        steering = min(max(steering, -1), 1)
+        leeway = self._leeway(turn * path.steering)
         steering = min(max(steering, path.steering - leeway), path.steering + leeway)
         self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
         return steering
+
+    def _leeway(self, turning: float) -> float:
+        doubtful = np.interp(turning, (0, TURNING), (LEEWAY + 0.12 * self.near, 0))
+        certain = LEEWAY + NEAR_LEEWAY * self.near
+        return float(np.interp(self.alarm, (DOUBTFUL, CERTAIN + 0.1), (doubtful, certain)))
 
 
 class Dodger:
@@ -133,7 +148,9 @@ class Dodger:
     def dodging(self) -> bool:
         return self._track is not None
 
-    def __call__(self, path: Drive, thing: Dodge, *, alarm: float, side: float = 0) -> Drive:
+    def __call__(
+        self, path: Drive, thing: Dodge, *, alarm: float, side: float = 0, turn: int = 0
+    ) -> Drive:
         """It steers round the `thing` only with enough `alarm`, but brakes for it either way.
 
         `side` is the vote for passing on its left, -1, or on its right, 1.
@@ -141,7 +158,9 @@ class Dodger:
         alarm = 1.0 if self._waited > 2 * PATIENCE_TICKS else alarm
         bar = min(ALARMED + WARY * max(abs(path.steering), thing.berth - FAR), CERTAIN)
         track = self._track = self._follow(thing, alarm, bar)
-        steering = track.steering(path, 0 if track.missed else side) if track else path.steering
+        steering = (
+            track.steering(path, 0 if track.missed else side, turn) if track else path.steering
+        )
 
         brake = self._brake = max(thing.brake, self._brake - 0.2)
         self._waited = self._waited + 1 if brake > HALTED else 0

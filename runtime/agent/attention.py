@@ -81,9 +81,9 @@ class Attention:
             actions=self._approach.values,
         )
 
-    def steer(self, path: Drive, answers: Values) -> Drive:
+    def steer(self, path: Drive, answers: Values, turn: int) -> Drive:
         side = float(answers.get("pass_side", 0))
-        return self._dodger(path, _dodge(answers), alarm=_alarm(answers), side=side)
+        return self._dodger(path, _dodge(answers), alarm=_alarm(answers), side=side, turn=turn)
 
     def claims(self, guidance: Guidance) -> bool:
         """Whether the teacher's driving is about one thing, and so says nothing of the path."""

@@ -62,7 +62,7 @@ class HueAttention:
         self._learner.impose(context)
         return thought
 
-    def steer(self, path: Drive, answers: Values) -> Drive:
+    def steer(self, path: Drive, answers: Values, turn: int) -> Drive:
         """The last steering has a say, so that it keeps to the side that it chose."""
         drive = dodged(path, self._dodge, (path.steering + self._steering) / 2)
         self._steering = drive.steering

@@ -18,7 +18,7 @@ TOWARD = 4.4  # the steering that heads for a point, for each picture's width fr
 SLIGHT, OF_A_TURN = 0.15, 0.25
 # By zone: a thing has its full say if its pull is so many times what it takes to be found, and
 # below that its say falls by this power.
-FAINTNESS = {"alarm": (2.6, 1), "brake": (2.0, 2)}
+FAINTNESS = {"alarm": (3.5, 1), "brake": (2.0, 2)}
 SIDES = ("pass_left", "pass_right")
 
 

@@ -8,7 +8,7 @@ from ...config import Skill
 from ...config.skills import ATTENTION
 from ...dn_core import Output
 from ...effectors.actions import Value, Values
-from ...effectors.decoders import Poll, Smoother
+from ...effectors.decoders import Poll, Smoother, primed
 from ...effectors.drive import Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders import body
@@ -117,7 +117,7 @@ class Reflex(Routine):
     def _step(self, sensed: Sensed) -> Thought:
         senses, guidance, seen = sensed.senses, sensed.guidance, sensed.x
         learner, skill, name, attention = self._learner, self._skill, self._name, self._attention
-        meant = self._meaning.recall()
+        meant, turn = self._meaning.recall(), _turn(guidance)
         sought = str(meant.answers["type"].value) if "type" in meant.answers else None
         looked = attention.attend(seen, guidance, sought) if attention else Thought()
         if sought and looked.answers.get("type", Answer("", 0)).value == sought:
@@ -141,7 +141,7 @@ class Reflex(Routine):
         if shown and not taught:
             learner.practise(x | seen, [it for it in self._whole if it not in self._areas])
         match = max((out.match[area] for area in self._areas), default=0.0)
-        answers = self._decode(out, match, taught)
+        answers = self._decode(out, match, taught, turn)
         self._meaning.learn(driven, guidance.teach.get("type"), claimed=about_a_cue)
         self._learn_the_rest(sensed, taught, answers)
 
@@ -174,25 +174,27 @@ class Reflex(Routine):
         if not (shown or guidance.reckless) and self._is_strange(seen, out, thought):
             if "throttle" in thought.answers:
                 thought.answers["throttle"] = thought.answers["throttle"]._replace(value=0.0)
-            self._act(thought)  # so that the decoders keep up
+            self._act(thought, turn)  # so that the decoders keep up
             return replace(thought, state="strange")
         if guidance.practice and guidance.top_speed and not shown:
             # Practice skips the areas of scenes. Otherwise drifting off the path would make
             # strange places familiar.
             learner.practise(seen, self._areas)
-        return replace(thought, actions=self._act(thought))
+        return replace(thought, actions=self._act(thought, turn))
 
     def _with_others(self, seen: Ports) -> Ports:
         read = {port for area in self._skill.y.values() for port in area.reads}
         foreign = read - {f"{self._name}_{sense}" for sense in self._skill.senses}
         return seen | {port: self._others[port] for port in foreign & self._others.keys()}
 
-    def _decode(self, out: Output, match: float, taught: Values) -> dict[str, Answer]:
+    def _decode(self, out: Output, match: float, taught: Values, turn: int) -> dict[str, Answer]:
         codec, answers = self._learner.codec, {}
         for zone in self._own:
+            votes = out.response[zone]
+            votes = primed(votes, turn, self._skill.priming) if zone == "steering" else votes
             if codec.takes_new_names(zone):
                 answers[zone] = self._poll(zone, out, match, taught)
-            elif answer := codec.answer(zone, out.response[zone]):
+            elif answer := codec.answer(zone, votes):
                 answers[zone] = answer
         if steering := answers.get("steering"):
             answers["steering"] = steering._replace(value=self._smoother(float(steering.value)))
@@ -214,11 +216,11 @@ class Reflex(Routine):
             zone for zone, name in named.items() if name not in (NOTHING, before.get(zone))
         )
 
-    def _act(self, thought: Thought) -> dict[str, Value]:
+    def _act(self, thought: Thought, turn: int) -> dict[str, Value]:
         values = thought.values
         if self._attention:  # where it has been told to steer, it still brakes
             heeded = {"brake": values.get("brake", 0)} if thought.state else values
-            values |= self._attention.steer(Drive.of(values), heeded)._asdict()
+            values |= self._attention.steer(Drive.of(values), heeded, turn)._asdict()
         for decoder in self._decoders:
             values = dict(decoder.decode(values))
         return values
@@ -263,3 +265,9 @@ class Reflex(Routine):
             self._learner.step(x, {**taught, "steering": -float(taught["steering"])}, self._whole)
         if self._attention:
             self._attention.learn(x, told, own, mirror=True)
+
+
+def _turn(guidance: Guidance) -> int:
+    """The side of the turn that is announced: -1, 1, or 0 for none."""
+    sides = {it.value: it.side for it in Direction}
+    return sides.get(guidance.impose.get("direction"), 0)

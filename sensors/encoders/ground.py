@@ -16,8 +16,9 @@ PIXELS = (96, 72)  # the picture is read at this size
 AHEAD = np.s_[-14:, 32:64]  # the part of it that the robot is about to drive on
 SUREST = 0.7  # other colours keep some say, or a wall would look like paving
 SURROUND = 4.0  # the blur that is taken away, in cells
-# A shadow is lit by the sky alone, so in logs it takes away more red than blue.
-SHADOW = np.array([1.15, 1, 0.85]) / np.linalg.norm([1.15, 1, 0.85])
+# A shadow is lit by the sky alone, so in logs it takes away more red than blue: a little more at
+# noon, and much more at sunset. This lies between the two.
+SHADOW = np.array([1.28, 1, 0.72]) / np.linalg.norm([1.28, 1, 0.72])
 GREEN = np.array([-1, 2, -1], np.float32) / np.float32(6**0.5)
 
 
@@ -86,12 +87,14 @@ class Ground:
     def beside(self, cells: Layer, across: float) -> Layer:
         """How the ground right of a point differs from its mirror image on the left.
 
-        So it shows on which side of a thing the path has more room.  → (height · flank,)
+        So it shows on which side of a thing the path has more room. The far rows, where the thing
+        stands, have most say, since in a bend the near ones mislead.  → (height · flank,)
         """
         centre = across * self.width - 0.5, (self.height - 1) / 2
         size = 2 * self.flank + 1, self.height
         around = cv2.getRectSubPix(cells.reshape(self.height, self.width), size, centre)
-        return np.asarray((around - around[:, ::-1])[:, -self.flank :].ravel(), np.float32)
+        say = np.exp(-14 * np.linspace(0, 1, self.height)[:, None] ** 2)
+        return np.asarray((say * (around - around[:, ::-1]))[:, -self.flank :].ravel(), np.float32)
 
     @cached_property
     def _rows(self) -> Layer:
@@ -105,3 +108,23 @@ class Ground:
         """What is unlike the ground is light."""
         grey = np.clip(110 + 300 * cells.reshape(self.height, -1, 1), 0, 255)
         return np.asarray(grey.repeat(3, axis=2), np.uint8)
+
+
+@dataclass(frozen=True)
+class Verges(Ground):
+    """The same cells, with most say for those at the sides, two or three metres ahead.
+
+    That is where a side turning opens. What lies beyond differs at every junction, and would
+    outweigh it.
+    """
+
+    def encode(self, rgb: Image) -> Layer:
+        return super().encode(rgb) * self._say
+
+    def picture(self, cells: Layer) -> Image:
+        return super().picture(cells / self._say)
+
+    @cached_property
+    def _say(self) -> Layer:
+        down, across = np.linspace(-1, 1, self.height), np.linspace(-1, 1, self.width)
+        return np.outer(np.exp(-3 * down**2), 0.2 + abs(across)).astype(np.float32).ravel()

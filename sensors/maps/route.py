@@ -32,6 +32,11 @@ class Direction(IntEnum):
     def mirrored(self) -> "Direction":
         return self if self is Direction.ARRIVED else Direction(Direction.RIGHT - self)
 
+    @property
+    def side(self) -> int:
+        """The sign of the steering that it calls for."""
+        return 0 if self is Direction.ARRIVED else self - Direction.STRAIGHT
+
 
 class Turn(NamedTuple):
     at_m: float

@@ -110,8 +110,8 @@ def words(random: np.random.Generator, data: Path | None, shrink: int) -> Curric
 def grounds(random: np.random.Generator, _data: Path | None, shrink: int) -> Curriculum:
     """Steering back to the middle of a path, taught on one campus and tested on another."""
     skill = config.load("campus").skills["campus"]
-    assert skill.ground and skill.retina
-    eyes = {"campus_ground": skill.ground, "campus_view": skill.retina}
+    assert skill.verges and skill.retina
+    eyes = {"campus_verges": skill.verges, "campus_view": skill.retina}
     campuses = [generate(int(seed)) for seed in random.choice(10**6, 2, replace=False)]
 
     def shown(number: int, ground: str, count: int) -> Iterable[Example]:
