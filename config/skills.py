@@ -15,11 +15,12 @@ from ..sensors.encoders.cochlea import Cochlea
 from ..sensors.encoders.contours import Contours
 from ..sensors.encoders.ear import Ear
 from ..sensors.encoders.eye import Eye
+from ..sensors.encoders.fixations import Fixations
 from ..sensors.encoders.fovea import Fovea
 from ..sensors.encoders.ground import Ground, Verges
 from ..sensors.encoders.outline import Outline
 from ..sensors.encoders.patches import Patches
-from ..sensors.encoders.places import PLACES, WHERE
+from ..sensors.encoders.places import COLUMNS, PLACES, WHERE
 from ..sensors.encoders.retina import Retina
 from ..sensors.encoders.shapes import Shapes
 from ..sensors.encoders.speech import DelayLine
@@ -34,7 +35,17 @@ NAMED = {"thing": 0, "type": 0, "word": 2}
 REACTIONS = ("alarm", "pass_side", *Dodge._fields)
 ATTENTION = ("place", "type", *REACTIONS)
 CAMERA_ENCODERS = (
-    *("retina", "gist", "contours", "ground", "verges", "shapes", "patches", "windows"),
+    *(
+        "retina",
+        "gist",
+        "contours",
+        "ground",
+        "verges",
+        "shapes",
+        "patches",
+        "windows",
+        "fixations",
+    ),
     *("fovea", "outline", "eye"),
 )
 WINDOW_OF = {"focus": "shapes", "patch": "patches"}  # each is the attended one of a row
@@ -62,6 +73,7 @@ class Skill:
     shapes: Shapes | None = None  # these three give attention a window at each place
     patches: Patches | None = None
     windows: Windows | None = None
+    fixations: Fixations | None = None
     # of what is in the fovea's box,
     fovea: Fovea | None = None
     outline: Outline | None = None
@@ -180,6 +192,8 @@ class Skill:
             found |= {one: found[it] // PLACES for one, it in WINDOW_OF.items() if it in found}
             found["where"] = WHERE
             found |= {"beside": self.ground.height * self.ground.flank} if self.ground else {}
+        if self.fixations:
+            found["fixation"] = self.fixations.size // COLUMNS
         # A `glimpse` is the gist again, but never mirrored, for an area that learns what is next.
         return found | ({"glimpse": self.gist.size, "body": body.SIZE} if self.gist else {})
 

@@ -85,13 +85,7 @@ class Network:
         sensed = checked(x, self.genome, "X port")
         taught = checked(teach or {}, self.genome, "Z zone")
         pain, sweet = level("pain", pain), level("sweet", sweet)
-        signals = sensed | self._z
-        contests = {
-            name: area.compete(signals, self._y, taught)
-            for name, area in self._areas.items()
-            if area.ports <= sensed.keys() and (areas is None or name in areas)
-        }
-        fired = {name: contests[name].firing if name in contests else QUIET for name in self._areas}
+        contests, fired = self._compete(sensed, self._z, taught, areas)
         written = {target for name in contests for target in self._areas[name].genes.writes}
         written |= self._habits.keys()
         written.update(filter(None, (self._areas[name].genes.scans for name in contests)))
@@ -126,6 +120,11 @@ class Network:
                 motive.trace.add(chose[name], motive.action(acted | lessons))
         self._z, self._y = acted, fired
         return out
+
+    def suppose(self, x: Signals, z: Signals, areas: Collection[str] | None = None) -> Output:
+        """What a step would predict if these zones were imposed. Nothing changes, not even Z."""
+        sensed, zones = checked(x, self.genome, "X port"), checked(z, self.genome, "Z zone")
+        return self._predict(*self._compete(sensed, self._z | zones, {}, areas), ())
 
     def correct(self, x: Signals, teach: Signals, *, edge: Signals, least: float = 0.0) -> None:
         """Where the answer to `x` is wrong, the memories that give it take the lesson instead.
@@ -472,6 +471,23 @@ class Network:
             f"trace/{n}": a.motive.trace.arrays for n, a in self._areas.items() if a.motive.traced
         }
         return {f"{name}/{key}": a for name, group in groups.items() for key, a in group.items()}
+
+    def _compete(
+        self,
+        sensed: Mapping[str, Vector],
+        zones: Mapping[str, Vector],
+        taught: Mapping[str, Vector],
+        areas: Collection[str] | None,
+    ) -> tuple[dict[str, Contest], dict[str, Firing]]:
+        """The contests of the areas that are awake, and every area's firing."""
+        signals = {**sensed, **zones}
+        contests = {
+            name: area.compete(signals, self._y, taught)
+            for name, area in self._areas.items()
+            if area.ports <= sensed.keys() and (areas is None or name in areas)
+        }
+        fired = {name: contests[name].firing if name in contests else QUIET for name in self._areas}
+        return contests, fired
 
     def _predict(
         self, contests: Mapping[str, Contest], fired: Mapping[str, Firing], free: Collection[str]

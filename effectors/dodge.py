@@ -29,9 +29,10 @@ COMMITTED = 0.56  # but not once the thing has needed this berth, as it does fro
 LEEWAY, NEAR_LEEWAY = 0.44, 0.9
 DOUBTFUL = 0.55  # shadows often cause this much alarm, and seldom a `CERTAIN` one
 TURNING = 0.3  # once an announced turn takes this much steering, a doubtful thing has no say
-# How hard the path pulls back shows how near its edge is. With room to spare it takes a wide berth,
-# since a faint thing looks farther than it is. By the edge it takes a narrower one, still clear.
-PULLED_BACK, BERTHS = (0.15, 0.4, 0.65), (1.35, 1.0, 0.75)
+# How hard the path pulls back shows how near its edge is. By the edge it takes a narrower berth,
+# which is still clear. With room to spare it takes a wider one, if the thing is doubtful.
+PULLED_BACK, NARROWEST, WIDEST = (0.15, 0.4, 0.65), 0.75, 1.35
+BESIDE = 0.8  # it does not turn toward a doubtful thing that lies this much steering to one side
 SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
 
 
@@ -104,8 +105,8 @@ class _Track:
 
     @property
     def gone(self) -> bool:
-        in_view = abs(self.dodge.middle) < EDGE
-        return self.missed > max(BLINK_TICKS, min(self.seen // 2, MEMORY_TICKS) * in_view)
+        passed = abs(self.dodge.middle) > EDGE and self._doubt < 1
+        return self.missed > max(BLINK_TICKS, 0 if passed else min(self.seen // 2, MEMORY_TICKS))
 
     def steering(self, path: Drive, vote: float, turn: int) -> float:
         middle = self.dodge.middle
@@ -115,7 +116,7 @@ class _Track:
         # In a hard turn the other side is no way out: it leads off the path.
         utmost = max(UTMOST, 2.2 * abs(path.steering))
         self.side = 1 if dodged(path, self.dodge, wish, utmost).steering > middle else -1
-        berth = self.dodge.berth * float(np.interp(-self.side * path.steering, PULLED_BACK, BERTHS))
+        berth = self._berth(-self.side * path.steering)
         steering = (max if self.side > 0 else min)(path.steering, middle + self.side * berth)
         steering = min(max(steering, -1), 1)
         leeway = self._leeway(turn * path.steering)
@@ -123,10 +124,20 @@ class _Track:
         self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
         return steering
 
+    @property
+    def _doubt(self) -> float:
+        return float(np.interp(self.alarm, (DOUBTFUL, CERTAIN + 0.1), (1, 0)))
+
+    def _berth(self, pulled_back: float) -> float:
+        widest = 1 + (WIDEST - 1) * self._doubt
+        share = float(np.interp(pulled_back, PULLED_BACK, (widest, 1, NARROWEST)))
+        aside = abs(self.dodge.middle)
+        beside = aside > BESIDE and self.seen > 2 * BLINK_TICKS
+        return max(share * self.dodge.berth, beside * self._doubt * min(share, 1) * aside)
+
     def _leeway(self, turning: float) -> float:
         doubtful = np.interp(turning, (0, TURNING), (LEEWAY + 0.12 * self.near, 0))
-        certain = LEEWAY + NEAR_LEEWAY * self.near
-        return float(np.interp(self.alarm, (DOUBTFUL, CERTAIN + 0.1), (doubtful, certain)))
+        return float(np.interp(self._doubt, (0, 1), (LEEWAY + NEAR_LEEWAY * self.near, doubtful)))
 
 
 class Dodger:

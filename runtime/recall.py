@@ -71,5 +71,7 @@ class Recall:
                 yield next(iter(feed.ports.values())), feed.encoder.picture
         if skill.shapes:
             yield f"{name}_focus", skill.shapes.picture
+        if skill.fixations:
+            yield f"{name}_fixation", skill.fixations.picture
         if skill.ground:
             yield f"{name}_beside", skill.ground.picture

@@ -37,7 +37,7 @@ class Attention:
     """
 
     def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
-        self._scanner = Scanner(learner, skill)
+        self._scanner = Scanner(learner, name, skill)
         self._reactions = Reactions(learner, name, skill) if "brake" in skill.z else None
         self.reset()
 
@@ -142,7 +142,7 @@ class Attention:
         self._votes = STEADY * same * self._votes
         if found is None:
             return None
-        self._votes = self._votes + found.pull * found.out.response["type"]
+        self._votes = self._votes + found.pull * found.votes
         return found._replace(kind=self._scanner.kind(self._votes) or found.kind)
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:

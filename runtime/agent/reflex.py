@@ -14,6 +14,7 @@ from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders import body
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Reading, Senses
+from . import turns
 from .attention import Attention
 from .backlog import Backlog
 from .cue import Cues
@@ -117,7 +118,7 @@ class Reflex(Routine):
     def _step(self, sensed: Sensed) -> Thought:
         senses, guidance, seen = sensed.senses, sensed.guidance, sensed.x
         learner, skill, name, attention = self._learner, self._skill, self._name, self._attention
-        meant, turn = self._meaning.recall(), _turn(guidance)
+        meant, turn = self._meaning.recall(), turns.announced(guidance)
         sought = str(meant.answers["type"].value) if "type" in meant.answers else None
         looked = attention.attend(seen, guidance, sought) if attention else Thought()
         if sought and looked.answers.get("type", Answer("", 0)).value == sought:
@@ -137,7 +138,12 @@ class Reflex(Routine):
         about_a_cue = not (about_a_thing or learner.shared) and self._meaning.claims(driven, meant)
         taught = {} if about_a_thing or about_a_cue else shown
         self._correct(seen, taught, guidance)
+        heeds_turns = turn and skill.priming > 1 and not shown
+        if waiting := heeds_turns and turns.can_wait(learner, x | seen, self._areas, turn):
+            learner.impose({"direction": Direction.STRAIGHT})
         out = learner.step(x | seen, taught, self._whole)
+        if waiting:
+            learner.impose({"direction": guidance.impose["direction"]})
         if shown and not taught:
             learner.practise(x | seen, [it for it in self._whole if it not in self._areas])
         match = max((out.match[area] for area in self._areas), default=0.0)
@@ -265,9 +271,3 @@ class Reflex(Routine):
             self._learner.step(x, {**taught, "steering": -float(taught["steering"])}, self._whole)
         if self._attention:
             self._attention.learn(x, told, own, mirror=True)
-
-
-def _turn(guidance: Guidance) -> int:
-    """The side of the turn that is announced: -1, 1, or 0 for none."""
-    sides = {it.value: it.side for it in Direction}
-    return sides.get(guidance.impose.get("direction"), 0)

@@ -11,7 +11,8 @@ from ...effectors.actions import Values
 from ...effectors.guidance import NOTHING
 from ...sensors.encoders.places import PLACES, Scale, neighbours
 from .learner import Learner, Ports
-from .tick import Answer, Thought, memories
+from .namer import Namer
+from .tick import Answer, Memory, Thought, memories
 
 MOST_THINGS = 5
 SAME_WINDOW = 0.97, 0.99  # the match of the very same view: `recruit_below`, within these bounds
@@ -23,13 +24,15 @@ class Found(NamedTuple):
     pull: float
     kind: Answer
     out: Output  # of the step at that place
+    votes: Vector  # for its type
+    because: tuple[Memory, ...]
 
 
 class Scanner:
     """Sets the zones that pull on a scanning area, and reads where they pull."""
 
-    def __init__(self, learner: Learner, skill: Skill) -> None:
-        self._learner, self._skill = learner, skill
+    def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
+        self._learner, self._skill, self._namer = learner, skill, Namer(learner, name, skill)
         self._areas = [area for area, genes in skill.y.items() if genes.scans]
         self._ports = {port for area in self._areas for port in skill.y[area].reads}
 
@@ -62,6 +65,8 @@ class Scanner:
         grain = min(self._skill.y[area].recruit_below for area in self._areas)
         learner.overrule(self._own(x), lesson, float(np.clip(grain, *SAME_WINDOW)))
         learner.step(self._own(x), lesson | {"place": touch["place"]}, self._areas)
+        if touch["type"] != NOTHING:
+            self._namer.learn(x, int(touch["place"]), touch["type"])
 
     def thought(self, found: Found | None) -> Thought:
         """Its answers have a place and a type only if it attends to one."""
@@ -69,8 +74,7 @@ class Scanner:
             return Thought(answers={"scale": Answer(Scale.GLOBAL, 1.0)})
         sure = found.kind.confidence
         answers = {"place": Answer(found.place, sure), "scale": Answer(Scale.LOCAL, sure)}
-        because = memories(found.out, self._areas)
-        return Thought({}, found.out, answers | {"type": found.kind}, because)
+        return Thought({}, found.out, answers | {"type": found.kind}, found.because)
 
     @property
     def _bar(self) -> float:
@@ -79,8 +83,13 @@ class Scanner:
     def _at(self, x: Ports, place: int, cue: Vector, bar: float, gain: float = 1.0) -> Found:
         out = self._step(x, gain * (np.arange(PLACES) == place), cue)
         pull, votes = float(out.response["place"][place]), out.response["type"]
-        kind = self.kind(votes, cue) if pull > bar and cue.any() else None
-        return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out)
+        kind, because = None, memories(out, self._areas)
+        if pull > bar and cue.any():
+            if np.count_nonzero(cue) > 1:
+                votes, closer = self._namer.revise(x, place, votes, cue)
+                because = closer + because
+            kind = self.kind(votes, cue)
+        return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out, votes, because)
 
     def _cue(self, kind: str | None) -> Vector:
         """That type's neuron, or every neuron of the zone that has a thing's name."""

@@ -15,6 +15,7 @@ from .places import COLUMNS, PLACES, ROWS
 from .shapes import WINDOW, Shapes
 
 PATCHES = 2  # across a place
+GRID = COLUMNS * PATCHES, ROWS * PATCHES
 ALIKE = 12  # the patches most like one, by which its rarity is judged
 ACROSS, UPPER = (0.27, 1, 1, 0.27), (0.8, 1, 0, 0)  # each patch's say, from one beyond a place
 HALVES = np.einsum("hy,x->hyx", [UPPER, UPPER[::-1]], ACROSS).astype(np.float32)
@@ -47,9 +48,13 @@ class Patches:
         """Download and build the network, if that has not been done."""
         return _network(self.checksums[models.DINOV2])
 
+    def patches(self, rgb: Image) -> Floats:
+        """The rarer a patch is in the picture, the longer its vector.  → (rows, columns, WIDTH)"""
+        return _patches(self.prepare(), rgb.tobytes(), rgb.shape)
+
     def encode(self, rgb: Image) -> Floats:
-        halves = _halves(self.prepare(), rgb.tobytes(), rgb.shape)
-        edges = _units(Shapes().encode(rgb)["shapes"].reshape(PLACES, -1)) * self.edges**0.5
+        halves = _halves(self.patches(rgb))
+        edges = units(Shapes().encode(rgb)["shapes"].reshape(PLACES, -1)) * self.edges**0.5
         step, rim = THUMBNAIL // 2, THUMBNAIL // 4
         small = cv2.resize(rgb, (COLUMNS * step, ROWS * step), interpolation=cv2.INTER_AREA)
         padded = np.pad(small, ((rim, rim), (rim, rim), (0, 0)), "edge")
@@ -64,22 +69,25 @@ class Patches:
 
 @cache
 def _network(sha256: str) -> Dinov2:
-    return Dinov2(models.weights(models.DINOV2, sha256), COLUMNS * PATCHES, ROWS * PATCHES)
+    return Dinov2(models.weights(models.DINOV2, sha256), *GRID)
 
 
 @lru_cache(maxsize=1)
-def _halves(network: Dinov2, pixels: bytes, shape: tuple[int, ...]) -> Floats:
+def _patches(network: Dinov2, pixels: bytes, shape: tuple[int, ...]) -> Floats:
     """A patch counts by how rare it is in the picture, so a small thing outweighs its background.
 
     It is cached because one picture often takes several touches or questions in a row.
     """
-    units = _units(network(np.frombuffer(pixels, np.uint8).reshape(shape))[1:])
-    likeness = np.sort(units @ units.T, axis=1)[:, -ALIKE - 1 : -1].mean(axis=1, keepdims=True)
-    weighted = units * np.maximum(1 - likeness, 1e-3) ** 3
-    grid = np.pad(weighted.reshape(ROWS * PATCHES, -1, Dinov2.WIDTH), ((1, 1), (1, 1), (0, 0)))
+    patches = units(network(np.frombuffer(pixels, np.uint8).reshape(shape))[1:])
+    likeness = np.sort(patches @ patches.T, axis=1)[:, -ALIKE - 1 : -1].mean(axis=1, keepdims=True)
+    return np.asarray(patches * np.maximum(1 - likeness, 1e-3) ** 3).reshape(*GRID[::-1], -1)
+
+
+def _halves(patches: Floats) -> Floats:
+    grid = np.pad(patches, ((1, 1), (1, 1), (0, 0)))
     around = sliding_window_view(grid, HALVES.shape[1:], (0, 1))[::PATCHES, ::PATCHES]
-    return _units(np.einsum("rcdyx,hyx->rchd", around, HALVES, optimize=True)).reshape(PLACES, -1)
+    return units(np.einsum("rcdyx,hyx->rchd", around, HALVES, optimize=True)).reshape(PLACES, -1)
 
 
-def _units(vectors: Floats) -> Floats:
+def units(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)

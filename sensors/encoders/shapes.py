@@ -37,7 +37,7 @@ class Shapes:
     def encode(self, rgb: Image) -> dict[str, Layer]:
         """Each place's window, one after another, and its gaze, as a share of the way across."""
         logs = log_colours(rgb, 0.35)
-        edges = _edges(unshadowed(logs, 0.7))
+        edges = oriented_edges(unshadowed(logs, 0.7))
         apart = np.square(unlike_ahead(unshadowed(logs, 0.25))).sum(axis=2)
         layers = np.dstack([edges, _uprights(logs), 0.3 * apart / (apart + FAINT_FIGURE**2)])
         gaze = _gaze(edges[..., 0])
@@ -83,7 +83,7 @@ def _uprights(logs: Layer) -> Layer:
     return np.asarray(energy / (energy + FAINT_UPRIGHT**2 + 3 * np.median(energy[-20:])))
 
 
-def _edges(colours: Layer) -> Layer:
+def oriented_edges(colours: Layer) -> Layer:
     """Upright, rising, level and falling, from 0 to 1. In the dark, noise raises the bar."""
     across, down = (cv2.Sobel(colours, -1, *axis, scale=0.25) for axis in ((1, 0), (0, 1)))
     xx, yy, xy = (
