@@ -22,11 +22,11 @@ RIVAL = 0.15  # how much more alarming another thing must be, to displace a near
 FAR = 0.45  # the berth of a thing at 5 m or so
 SIDE_VOTE = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
 STEADY = 0.8  # the share of the earlier ticks' view of the better side that is kept
-LOYAL = 0.2  # it changes sides if the other is better by this much steering,
+LOYAL = 0.2  # it changes sides for a `FAR` thing if the other is better by this much steering,
 COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
 # Path following pulls back harder the farther out the robot is, so a dodge that keeps within this
-# much of its steering stays on the path. A near and alarming thing is allowed more.
-LEEWAY, NEAR_LEEWAY = 0.44, 0.9
+# much of its steering stays on the path. A near thing is allowed more: if doubtful, and if not.
+LEEWAY, NEAR_LEEWAY = 0.44, (0.56, 1.34)
 DOUBTFUL = 0.55  # shadows often cause this much alarm, and seldom a `CERTAIN` one
 TURNING = 0.3  # once an announced turn takes this much steering, a doubtful thing has no say
 # How hard the path pulls back shows how near its edge is. By the edge it takes a narrower berth,
@@ -82,8 +82,8 @@ class _Track:
 
     def may_be(self, thing: Dodge) -> bool:
         """A thing neither jumps across the picture nor backs away."""
-        aside = abs(thing.middle - self.dodge.middle)
-        return aside < self.widest and thing.berth > 0.55 * self.widest
+        reach = max(self.widest, 0.6 * abs(self.dodge.middle))  # at the side, it moves fast
+        return abs(thing.middle - self.dodge.middle) < reach and thing.berth > 0.55 * self.widest
 
     def see(self, thing: Dodge, alarm: float) -> None:
         """A near thing fills several places, and some of them put its side too far in."""
@@ -112,15 +112,15 @@ class _Track:
         middle = self.dodge.middle
         lean = AIM * path.steering - middle + SIDE_VOTE * vote
         self.lean = STEADY * self.lean + (1 - STEADY) * lean
-        wish = middle + self.lean + self.side * (UTMOST if self.near else LOYAL)
+        loyalty = float(np.interp(self.widest, (FAR, COMMITTED), (LOYAL, UTMOST)))
+        wish = middle + self.lean + self.side * loyalty
         # In a hard turn the other side is no way out: it leads off the path.
         utmost = max(UTMOST, 2.2 * abs(path.steering))
         self.side = 1 if dodged(path, self.dodge, wish, utmost).steering > middle else -1
         berth = self._berth(-self.side * path.steering)
-        steering = (max if self.side > 0 else min)(path.steering, middle + self.side * berth)
-        steering = min(max(steering, -1), 1)
-        leeway = self._leeway(turn * path.steering)
-        steering = min(max(steering, path.steering - leeway), path.steering + leeway)
+        swerve = berth + self.side * (middle - path.steering)
+        swerve = min(max(swerve, 0), self._leeway(turn * path.steering))
+        steering = min(max(path.steering + self.side * swerve, -1), 1)
         self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
         return steering
 
@@ -136,8 +136,9 @@ class _Track:
         return max(share * self.dodge.berth, beside * self._doubt * min(share, 1) * aside)
 
     def _leeway(self, turning: float) -> float:
-        doubtful = np.interp(turning, (0, TURNING), (LEEWAY + 0.12 * self.near, 0))
-        return float(np.interp(self._doubt, (0, 1), (LEEWAY + NEAR_LEEWAY * self.near, doubtful)))
+        doubtful, certain = NEAR_LEEWAY if self.near else (LEEWAY, LEEWAY)
+        doubtful *= float(np.interp(turning, (0, TURNING), (1, 0)))
+        return certain + self._doubt * (doubtful - certain)
 
 
 class Dodger:
@@ -145,6 +146,7 @@ class Dodger:
 
     - It passes on the side that it was taught, and where the path runs. Once near, it keeps to it.
     - It strays only so far from the path's steering, so a false thing seldom takes it off the path.
+    - It does not give up an announced turn for a doubtful thing.
     - A dodge and a brake outlast a missed frame or two. A thing that has long been in sight, and
       fades before it reaches the picture's edge, is taken to be still there.
     - Once it has waited for a thing that it can pass, it creeps by. If the thing stays in its way,
@@ -159,12 +161,18 @@ class Dodger:
     def dodging(self) -> bool:
         return self._track is not None
 
+    @property
+    def passing(self) -> bool:
+        """Whether it is dodging a thing that is more than doubtful."""
+        return bool(self._track and self._track.alarm > CERTAIN)
+
     def __call__(
         self, path: Drive, thing: Dodge, *, alarm: float, side: float = 0, turn: int = 0
     ) -> Drive:
         """It steers round the `thing` only with enough `alarm`, but brakes for it either way.
 
-        `side` is the vote for passing on its left, -1, or on its right, 1.
+        `side` is the vote for passing on its left, -1, or on its right, 1. `turn` is the side
+        of a turn that is announced.
         """
         alarm = 1.0 if self._waited > 2 * PATIENCE_TICKS else alarm
         bar = min(ALARMED + WARY * max(abs(path.steering), thing.berth - FAR), CERTAIN)

@@ -81,6 +81,10 @@ class Attention:
             actions=self._approach.values,
         )
 
+    @property
+    def passing(self) -> bool:
+        return self._dodger.passing
+
     def steer(self, path: Drive, answers: Values, turn: int) -> Drive:
         side = float(answers.get("pass_side", 0))
         return self._dodger(path, _dodge(answers), alarm=_alarm(answers), side=side, turn=turn)

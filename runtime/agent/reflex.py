@@ -146,8 +146,9 @@ class Reflex(Routine):
             learner.impose({"direction": guidance.impose["direction"]})
         if shown and not taught:
             learner.practise(x | seen, [it for it in self._whole if it not in self._areas])
+        passing = isinstance(attention, Attention) and attention.passing
         match = max((out.match[area] for area in self._areas), default=0.0)
-        answers = self._decode(out, match, taught, turn)
+        answers = self._decode(out, match, taught, 0 if passing else turn)
         self._meaning.learn(driven, guidance.teach.get("type"), claimed=about_a_cue)
         self._learn_the_rest(sensed, taught, answers)
 

@@ -193,3 +193,16 @@ def test_inhibition_gives_no_say_to_winners_beyond_reach():
     for eye, act in (([1, 0.3, 0], A), ([0.2, 0, 1], B), ([0.2, -1, 0], B)):
         net.step({"eye": eye}, teach={"act": act})
     assert net.step({"eye": [1, 0, 0.2]}).response["act"].tolist() == A.tolist()
+
+
+def test_supposing_a_zone_gives_its_answer_and_changes_nothing():
+    area = Area(reads={"hand": 1.0, "lamp": 1.0}, writes=("lamp",))
+    net, (off, on) = Network(Genome({"hand": 2}, {"lamp": Zone(2)}, {"switch": area})), np.eye(2)
+    for lamp, then in ((off, on), (on, off)):
+        net.impose({"lamp": lamp})
+        net.step({"hand": on}, {"lamp": then})
+    before = net.digest()
+
+    assert net.suppose({"hand": on}, {"lamp": on}).z["lamp"].tolist() == off.tolist()
+    assert net.step({"hand": on}).z["lamp"].tolist() == on.tolist()
+    assert net.digest() == before

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from toddle.sensors.encoders.ground import Ground
+from toddle.sensors.encoders.ground import Ground, Verges
 
 LAWN, SNOW, PAVING = (75, 125, 50), (230, 235, 250), (150, 148, 142)
 SHADES = {"noon": (0.43, 0.46, 0.53), "sunset": (0.51, 0.64, 0.86)}
@@ -18,8 +18,8 @@ def path(beside=LAWN, bend=0, shade=(1, 1, 1)):
     return picture
 
 
-def likeness(one, other):
-    a, b = Ground().encode(one), Ground().encode(other)
+def likeness(one, other, sense=Ground):
+    a, b = sense().encode(one), sense().encode(other)
     return a @ b / np.linalg.norm(a) / np.linalg.norm(b)
 
 
@@ -41,3 +41,10 @@ def test_the_cells_beside_a_point_show_which_side_has_more_path():
     left, middle, right = (ground.beside(ground.encode(path()), at) for at in (0.4, 0.5, 0.6))
     assert left == pytest.approx(-right, abs=0.1)
     assert left.sum() < -5 * abs(middle.sum())
+
+
+def test_to_the_verges_a_near_turning_counts_for_more_and_a_far_one_for_less():
+    near, far = path(), path()
+    near[36:50, :48] = far[26:32, :48] = PAVING
+    assert likeness(path(), near, Verges) < likeness(path(), near) - 0.1
+    assert likeness(path(), far, Verges) > likeness(path(), far) + 0.1

@@ -9,8 +9,8 @@ FAR, NEAR = Dodge(-0.5, 0.5, 0.2), Dodge(-0.9, 0.9, 0.2)
 BESIDE = Dodge(0.0, 1.8, 0.2)  # near, and just cleared by going straight
 
 
-def steered(dodger, path, thing, ticks=1, alarm=1.0, side=0.0):
-    return [dodger(Drive(path, 0.8), thing, alarm=alarm, side=side).steering for _ in range(ticks)]
+def steered(dodger, path, thing, ticks=1, alarm=1.0, **votes):
+    return [dodger(Drive(path, 0.8), thing, alarm=alarm, **votes).steering for _ in range(ticks)]
 
 
 @pytest.mark.parametrize("side", [-1, 1])
@@ -25,9 +25,9 @@ def test_the_taught_side_outweighs_a_slight_lean_of_the_path(side):
 
 
 def test_it_changes_sides_for_a_far_thing_and_not_for_a_near_one():
-    for thing, ends in ((FAR, FAR.pass_left), (NEAR, NEAR.pass_right)):
+    for thing, ends in ((Dodge(-0.4, 0.4), -0.4), (NEAR, NEAR.pass_right)):
         steered(dodger := Dodger(), 0.1, thing, 3)
-        assert steered(dodger, -0.3, thing, 10)[-1] == ends
+        assert steered(dodger, -0.3, thing, 10)[-1] == pytest.approx(ends)
 
 
 def test_votes_that_flicker_do_not_make_it_dither():
@@ -37,15 +37,15 @@ def test_votes_that_flicker_do_not_make_it_dither():
 
 def test_a_weak_alarm_counts_on_the_straight_and_not_in_a_turn_unless_the_dodge_has_begun():
     thing = Dodge(0.0, 1.0)
-    assert steered(Dodger(), 0.1, thing, alarm=0.4) == [0.0]
+    assert steered(Dodger(), 0.1, thing, alarm=0.4) == pytest.approx([-0.175])
     assert steered(Dodger(), 0.8, thing, alarm=0.4) == [0.8]
     steered(dodger := Dodger(), 0.1, thing, 10)
-    assert steered(dodger, 0.8, thing, 10, alarm=0.4)[-1] != 0.8
+    assert steered(dodger, 0.8, thing, 10, alarm=0.4)[-1] == pytest.approx(0.125)
 
 
 def test_only_a_near_and_alarming_thing_takes_it_far_from_the_paths_steering():
     assert steered(Dodger(), 0.7, Dodge(0, 1.0), side=-1)[0] == pytest.approx(0.7 - LEEWAY)
-    assert steered(Dodger(), 0.7, BESIDE, side=-1)[0] == 0
+    assert steered(Dodger(), 0.7, BESIDE, side=-1)[0] == pytest.approx(0.225)
     assert steered(Dodger(), 0.2, Dodge(-0.9, 0.3), alarm=0.5, side=-1)[0] > -0.5
 
 
@@ -55,7 +55,7 @@ def test_a_thing_is_not_forgotten_while_it_waits_for_another():
 
 
 def test_a_weak_alarm_counts_for_a_far_thing_and_not_for_one_that_pops_up_near():
-    assert steered(Dodger(), 0.1, FAR, alarm=0.4) == [0.5]
+    assert steered(Dodger(), 0.1, FAR, alarm=0.4) == [0.1 + LEEWAY]
     assert steered(Dodger(), 0.1, NEAR, alarm=0.4) == [0.1]
 
 
@@ -65,13 +65,13 @@ def test_a_plain_thing_is_dodged_however_near_it_pops_up():
 
 def test_a_second_thing_is_taken_up_as_the_first_is_let_go():
     steered(dodger := Dodger(), 0.1, Dodge(-3.2, 0.0), 5, side=1)
-    assert steered(dodger, 0.1, Dodge(-0.1, 1.6), 3, alarm=0.9, side=-1)[-1] == -0.1
+    assert steered(dodger, 0.1, Dodge(-0.1, 1.6), 3, alarm=0.9, side=-1)[-1] == pytest.approx(-0.1)
 
 
 @pytest.mark.parametrize("glitch", [Dodge(0.6, 1.8), Dodge(-1.8, -0.2), Dodge()])
 def test_one_wrong_frame_does_not_turn_it_into_the_thing_that_it_is_passing(glitch):
-    steered(dodger := Dodger(), 0.5, BESIDE, 5, side=-1)
-    assert steered(dodger, 0.5, glitch)[0] <= 0.05
+    steered(dodger := Dodger(), 0.4, BESIDE, 5, side=-1)
+    assert steered(dodger, 0.4, glitch)[0] <= 0.05
 
 
 def test_a_thing_long_in_sight_is_remembered_longer_than_a_glimpse():
@@ -86,3 +86,24 @@ def test_it_waits_for_a_person_and_goes_round_one_who_stays():
     drives = [dodger(Drive(0.1, 0.8), person, alarm=0) for _ in range(30)]
     assert set(drives[:20]) == {Drive(0.1, 0.0)}
     assert drives[-1].steering == 0.7 and drives[-1].throttle > 0
+
+
+@pytest.mark.parametrize("turn", [-1, 1])
+def test_a_doubtful_thing_does_not_cost_an_announced_turn_and_a_certain_one_is_passed(turn):
+    thing = Dodge(*sorted((-0.2 * turn, 1.3 * turn)))
+    for alarm, steering in ((0.5, 0.5), (1.0, -0.125)):
+        steered(dodger := Dodger(), 0, thing, 5, alarm, side=-turn, turn=turn)
+        last = steered(dodger, 0.5 * turn, thing, 3, alarm, side=-turn, turn=turn)[-1]
+        assert last == pytest.approx(steering * turn)
+
+
+def test_it_passes_closer_where_the_path_pulls_back_hard():
+    roomy, cramped = (steered(Dodger(), it, BESIDE, side=-1)[0] for it in (0.3, 0.7))
+    assert (roomy, cramped) == pytest.approx((0, 0.225))
+
+
+def test_it_does_not_turn_into_a_faint_thing_that_is_beside_it_and_looks_small():
+    dodger = Dodger()
+    for middle in (0.4, 0.5, 0.7, 0.9, 1.2, 1.8):
+        said = steered(dodger, 0.3, Dodge(middle - 0.5, middle + 0.5), 2, alarm=0.5, side=-1)
+    assert said + steered(dodger, 0.3, Dodge(), 4, alarm=0) == pytest.approx([0] * 6)
