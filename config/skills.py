@@ -35,17 +35,8 @@ NAMED = {"thing": 0, "type": 0, "word": 2}
 REACTIONS = ("alarm", "pass_side", *Dodge._fields)
 ATTENTION = ("place", "type", *REACTIONS)
 CAMERA_ENCODERS = (
-    *(
-        "retina",
-        "gist",
-        "contours",
-        "ground",
-        "verges",
-        "shapes",
-        "patches",
-        "windows",
-        "fixations",
-    ),
+    *("retina", "gist", "contours", "ground", "verges"),
+    *("shapes", "patches", "windows", "fixations"),
     *("fovea", "outline", "eye"),
 )
 WINDOW_OF = {"focus": "shapes", "patch": "patches"}  # each is the attended one of a row
@@ -104,6 +95,10 @@ class Skill:
             raise ValueError("smoothing and steadiness run from 0 to below 1")
         if not 1 <= self.priming <= 100:
             raise ValueError("priming runs from 1 to 100")
+        if self.priming > 1:
+            self._need("steering", continuous=True)
+            if "direction" not in self.z or self.z["direction"].size != len(Direction):
+                raise ValueError(f"priming needs a zone 'direction' of {len(Direction)} choices")
         for area, share in self.doubt.items():
             genes = self.y.get(area)
             if not genes or genes.reads.keys() & (self.z | self.y).keys() or not 0 <= share <= 1:

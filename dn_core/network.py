@@ -61,6 +61,7 @@ class Network:
         self._z: dict[str, Vector] = {}
         self._y: dict[str, Firing] = {}  # as each area fired in the last step
         self._last: dict[str, Firing] = {}  # and as it did when it was last awake
+        self._gains: dict[str, Vector] = {}
         self._told: set[str] = set()  # the areas that it has warned about
         self.extend(genome)
         for name, own in (rules or {}).items():
@@ -218,6 +219,14 @@ class Network:
         """Set zones for the next step to read. Nothing is learned."""
         self._z |= checked(z, self.genome, "Z zone")
 
+    def held(self, zone: str) -> Vector:
+        """What a zone holds now: read-only."""
+        return _read_only(self._z[zone])
+
+    def prime(self, gains: Signals) -> None:
+        """Until the next call, these zones' responses are multiplied by this, neuron by neuron."""
+        self._gains = checked(gains, self.genome, "Z zone")
+
     def reset(self) -> None:
         """Forget the context, and keep what was learned."""
         self._z = {name: np.zeros(zone.size, np.float32) for name, zone in self.genome.z.items()}
@@ -287,6 +296,11 @@ class Network:
         if area not in self._areas or target not in self.genome.y[area].writes:
             raise InputError(f"there is no area {area!r} that writes {target!r}")
         return _read_only(self._areas[area].neurons[f"links/{target}"])
+
+    def voters(self, area: str, zone: str, choice: int) -> Ids:
+        """The neurons that mostly vote for one of a zone's, but for those of forgotten lessons."""
+        living = self.lessons["forgotten"][self.owners(area)] == 0
+        return np.flatnonzero(living & (self.links(area, zone)[:, choice] > 0.5))
 
     def twins(self, area: str, neuron: int, least: float) -> list[int]:
         """Up to 16 neurons that match this one's weights by `least` or more, best first."""
@@ -506,6 +520,8 @@ class Network:
                     response[target] += vote
         for name, habit in self._habits.items():
             response[name] += habit.vote(self._z)
+        for name, gains in self._gains.items():
+            response[name] *= gains
         for name in free:
             if name in zones and zones[name].babble:
                 response[name] = self._babble(name, response[name], contests)

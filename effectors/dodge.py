@@ -25,12 +25,13 @@ STEADY = 0.8  # the share of the earlier ticks' view of the better side that is 
 LOYAL = 0.2  # it changes sides for a `FAR` thing if the other is better by this much steering,
 COMMITTED = 0.56  # but not once the thing has needed this berth, as it does from 3 m or so
 # Path following pulls back harder the farther out the robot is, so a dodge that keeps within this
-# much of its steering stays on the path. A near thing is allowed more: if doubtful, and if not.
-LEEWAY, NEAR_LEEWAY = 0.44, (0.56, 1.34)
-DOUBTFUL = 0.55  # shadows often cause this much alarm, and seldom a `CERTAIN` one
+# much of its steering stays on the path.
+LEEWAY = 0.44
+NEAR_LEEWAYS = 0.56, 1.34  # for a near thing that is doubtful, and for one that is not
+DOUBT = 0.55, 0.8  # shadows often cause the first alarm, and seldom the second
 TURNING = 0.3  # once an announced turn takes this much steering, a doubtful thing has no say
 # How hard the path pulls back shows how near its edge is. By the edge it takes a narrower berth,
-# which is still clear. With room to spare it takes a wider one, if the thing is doubtful.
+# within a teacher's usual margin. With room to spare it takes a wider one for a doubtful thing.
 PULLED_BACK, NARROWEST, WIDEST = (0.15, 0.4, 0.65), 0.75, 1.35
 BESIDE = 0.8  # it does not turn toward a doubtful thing that lies this much steering to one side
 SLIP = 0.05  # by how much the steering that clears a near thing may ease in a tick
@@ -71,10 +72,12 @@ class _Track:
     dodge: Dodge
     widest: float = 0.0  # the berth that it has lately needed
     alarm: float = 0.0  # the most that it has lately caused
+    peak: float = 0.0  # the same, though it has since been missed
     seen: int = 0  # ticks
     missed: int = 0
     lean: float = 0.0  # how much better it is to pass on its right
     side: int = 0  # -1 or 1, once one is chosen
+    cleared: bool = True  # by the last steering
 
     @property
     def near(self) -> bool:
@@ -88,7 +91,7 @@ class _Track:
     def see(self, thing: Dodge, alarm: float) -> None:
         """A near thing fills several places, and some of them put its side too far in."""
         self.widest = max(thing.berth, 0.97 * self.widest)
-        self.alarm = max(alarm, 0.99 * self.alarm)
+        self.alarm, self.peak = max(alarm, self.alarm), max(alarm, 0.99 * self.peak)
         left, right, _ = thing
         if self.near:
             left = min(left, self.dodge.pass_left + SLIP)
@@ -101,14 +104,14 @@ class _Track:
 
     def outweighs(self, alarm: float) -> bool:
         """Whether to keep to this thing, though another causes that alarm."""
-        return (self.near or self.alarm > CERTAIN) and alarm < self.alarm + RIVAL
+        return self.near and alarm < self.alarm + RIVAL
 
     @property
     def gone(self) -> bool:
-        passed = abs(self.dodge.middle) > EDGE and self._doubt < 1
+        passed = abs(self.dodge.middle) > EDGE and self.doubt < 1
         return self.missed > max(BLINK_TICKS, 0 if passed else min(self.seen // 2, MEMORY_TICKS))
 
-    def steering(self, path: Drive, vote: float, turn: int) -> float:
+    def steering(self, path: Drive, vote: float, turn: int, *, waiting: bool) -> float:
         middle = self.dodge.middle
         lean = AIM * path.steering - middle + SIDE_VOTE * vote
         self.lean = STEADY * self.lean + (1 - STEADY) * lean
@@ -118,27 +121,29 @@ class _Track:
         utmost = max(UTMOST, 2.2 * abs(path.steering))
         self.side = 1 if dodged(path, self.dodge, wish, utmost).steering > middle else -1
         berth = self._berth(-self.side * path.steering)
+        berth = max(berth, self.dodge.berth) if waiting else berth
         swerve = berth + self.side * (middle - path.steering)
         swerve = min(max(swerve, 0), self._leeway(turn * path.steering))
         steering = min(max(path.steering + self.side * swerve, -1), 1)
+        self.cleared = abs(steering - middle) > 0.99 * NARROWEST * self.dodge.berth
         self.dodge = Dodge(*(it - SWING * steering for it in self.dodge[:2]))
         return steering
 
     @property
-    def _doubt(self) -> float:
-        return float(np.interp(self.alarm, (DOUBTFUL, CERTAIN + 0.1), (1, 0)))
+    def doubt(self) -> float:
+        return float(np.interp(self.peak, DOUBT, (1, 0)))
 
     def _berth(self, pulled_back: float) -> float:
-        widest = 1 + (WIDEST - 1) * self._doubt
+        widest = 1 + (WIDEST - 1) * self.doubt
         share = float(np.interp(pulled_back, PULLED_BACK, (widest, 1, NARROWEST)))
         aside = abs(self.dodge.middle)
         beside = aside > BESIDE and self.seen > 2 * BLINK_TICKS
-        return max(share * self.dodge.berth, beside * self._doubt * min(share, 1) * aside)
+        return max(share * self.dodge.berth, beside * self.doubt * min(share, 1) * aside)
 
     def _leeway(self, turning: float) -> float:
-        doubtful, certain = NEAR_LEEWAY if self.near else (LEEWAY, LEEWAY)
+        doubtful, certain = NEAR_LEEWAYS if self.near else (LEEWAY, LEEWAY)
         doubtful *= float(np.interp(turning, (0, TURNING), (1, 0)))
-        return certain + self._doubt * (doubtful - certain)
+        return certain + self.doubt * (doubtful - certain)
 
 
 class Dodger:
@@ -146,7 +151,7 @@ class Dodger:
 
     - It passes on the side that it was taught, and where the path runs. Once near, it keeps to it.
     - It strays only so far from the path's steering, so a false thing seldom takes it off the path.
-    - It does not give up an announced turn for a doubtful thing.
+    - It does not give up an announced turn for a doubtful thing, but creeps.
     - A dodge and a brake outlast a missed frame or two. A thing that has long been in sight, and
       fades before it reaches the picture's edge, is taken to be still there.
     - Once it has waited for a thing that it can pass, it creeps by. If the thing stays in its way,
@@ -163,8 +168,8 @@ class Dodger:
 
     @property
     def passing(self) -> bool:
-        """Whether it is dodging a thing that is more than doubtful."""
-        return bool(self._track and self._track.alarm > CERTAIN)
+        """Whether it is dodging a thing that is likely to be real."""
+        return bool(self._track and self._track.doubt < 0.5)
 
     def __call__(
         self, path: Drive, thing: Dodge, *, alarm: float, side: float = 0, turn: int = 0
@@ -177,15 +182,18 @@ class Dodger:
         alarm = 1.0 if self._waited > 2 * PATIENCE_TICKS else alarm
         bar = min(ALARMED + WARY * max(abs(path.steering), thing.berth - FAR), CERTAIN)
         track = self._track = self._follow(thing, alarm, bar)
-        steering = (
-            track.steering(path, 0 if track.missed else side, turn) if track else path.steering
-        )
+        steering = path.steering
+        if track:
+            vote = 0 if track.missed else side
+            steering = track.steering(path, vote, turn, waiting=self._waited > 0)
 
         brake = self._brake = max(thing.brake, self._brake - 0.2)
         self._waited = self._waited + 1 if brake > HALTED else 0
-        passable = thing.berth > 0 and not thing.pass_left < steering < thing.pass_right
+        passable = thing.berth > 0 and abs(steering - thing.middle) > 0.99 * thing.berth
         if passable and self._waited > PATIENCE_TICKS:
             brake = CREEP
+        elif track and track.near and not track.cleared:
+            brake = max(brake, CREEP)
         return Drive(steering, path.throttle * (1 - brake))
 
     def _follow(self, thing: Dodge, alarm: float, bar: float) -> _Track | None:

@@ -47,8 +47,7 @@ class Recall:
         network, place = self._brain.network, self._codec.patterns({zone: name})[zone].argmax()
         for area, genes in network.genome.y.items():
             if zone in genes.writes:
-                living = network.lessons["forgotten"][network.owners(area)] == 0
-                voters = np.flatnonzero(living & (network.links(area, zone)[:, place] > 0.5))
+                voters = network.voters(area, zone, int(place))
                 some = voters[:: max(-(-len(voters) // count), 1)].tolist()
                 return [self(Memory(area, neuron, 0)) for neuron in some]
         return []

@@ -31,6 +31,11 @@ class HueAttention:
         self._areas = learner.writers(["place"], skill.y)
         self.reset()
 
+    @property
+    def passing(self) -> bool:
+        """It keeps no track of a thing from tick to tick."""
+        return False
+
     def reset(self) -> None:
         self._held: dict[str, Value] = {}
         self._dodge, self._steering = Dodge(), 0.0

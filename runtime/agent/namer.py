@@ -18,7 +18,11 @@ class Namer:
     def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
         self._learner, self._fixations = learner, skill.fixations
         self._port, self._row = f"{name}_fixation", f"{name}_fixations"
-        self._areas = [area for area, genes in skill.y.items() if self._port in genes.reads]
+        self._areas = [
+            area
+            for area, genes in skill.y.items()
+            if self._port in genes.reads and "type" in genes.writes
+        ]
 
     def revise(
         self, x: Ports, place: int, votes: Vector, cue: Vector
@@ -27,10 +31,8 @@ class Namer:
 
         It cannot judge a type that was never touched by the horizon, so it lets that stand.
         """
-        fixation, network = self._fixation(x, place), self._learner.brain.network
-        if not fixation or not any(
-            network.links(area, "type")[:, (votes * cue).argmax()].any() for area in self._areas
-        ):
+        fixation = self._fixation(x, place)
+        if not (fixation and self._knows(int((votes * cue).argmax()))):
             return votes, ()
         out = self._learner.step(fixation, {}, self._areas)
         return np.asarray(votes + SAY * (out.response["type"] - votes)), memories(out, self._areas)
@@ -39,6 +41,10 @@ class Namer:
         if fixation := self._fixation(x, place):
             self._learner.overrule(fixation, {"type": kind}, SAME_LOOK)
             self._learner.step(fixation, {"type": kind}, self._areas)
+
+    def _knows(self, kind: int) -> bool:
+        network = self._learner.brain.network
+        return any(len(network.voters(area, "type", kind)) for area in self._areas)
 
     def _fixation(self, x: Ports, place: int) -> Ports:
         fixation = self._fixations.at(x[self._row], place) if self._fixations else None

@@ -2,19 +2,19 @@
 
 from collections import deque
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from ...config import Skill
 from ...config.skills import ATTENTION
 from ...dn_core import Output
 from ...effectors.actions import Value, Values
-from ...effectors.decoders import Poll, Smoother, primed
+from ...effectors.decoders import Poll, Smoother
 from ...effectors.drive import Drive
 from ...effectors.guidance import NOTHING, Guidance
 from ...sensors.encoders import body
 from ...sensors.maps.route import Direction
 from ...sensors.senses import Reading, Senses
-from . import turns
 from .attention import Attention
 from .backlog import Backlog
 from .cue import Cues
@@ -25,6 +25,7 @@ from .meaning import Meaning
 from .perception import Perception
 from .routine import Routine
 from .tick import Answer, Thought, memories
+from .turns import Turns
 
 CORRECTION_TICKS = 60  # after a takeover. Longer teaching is a demonstration, and is averaged
 SCENE_TICKS = 4  # a correction spares memories less alike than pictures this far apart,
@@ -65,6 +66,7 @@ class Reflex(Routine):
         # Attention steps some areas itself.
         self._whole = [area for area, it in skill.y.items() if not (it.attends or it.scans)]
         self._areas = learner.writers(self._own, skill.y)
+        self._turns = Turns(learner, skill, self._areas)
         self._backlog = Backlog[Sensed]()
         self.zones = tuple(skill.written)
         self.reset()
@@ -118,7 +120,7 @@ class Reflex(Routine):
     def _step(self, sensed: Sensed) -> Thought:
         senses, guidance, seen = sensed.senses, sensed.guidance, sensed.x
         learner, skill, name, attention = self._learner, self._skill, self._name, self._attention
-        meant, turn = self._meaning.recall(), turns.announced(guidance)
+        meant, turn = self._meaning.recall(), self._turns.side
         sought = str(meant.answers["type"].value) if "type" in meant.answers else None
         looked = attention.attend(seen, guidance, sought) if attention else Thought()
         if sought and looked.answers.get("type", Answer("", 0)).value == sought:
@@ -138,17 +140,14 @@ class Reflex(Routine):
         about_a_cue = not (about_a_thing or learner.shared) and self._meaning.claims(driven, meant)
         taught = {} if about_a_thing or about_a_cue else shown
         self._correct(seen, taught, guidance)
-        heeds_turns = turn and skill.priming > 1 and not shown
-        if waiting := heeds_turns and turns.can_wait(learner, x | seen, self._areas, turn):
-            learner.impose({"direction": Direction.STRAIGHT})
-        out = learner.step(x | seen, taught, self._whole)
-        if waiting:
-            learner.impose({"direction": guidance.impose["direction"]})
+        dodging = bool(attention and attention.passing)
+        heeded = partial(self._turns.heeded, x | seen, may_wait=not shown, primes=not dodging)
+        with heeded():
+            out = learner.step(x | seen, taught, self._whole)
         if shown and not taught:
             learner.practise(x | seen, [it for it in self._whole if it not in self._areas])
-        passing = isinstance(attention, Attention) and attention.passing
         match = max((out.match[area] for area in self._areas), default=0.0)
-        answers = self._decode(out, match, taught, 0 if passing else turn)
+        answers = self._decode(out, match, taught)
         self._meaning.learn(driven, guidance.teach.get("type"), claimed=about_a_cue)
         self._learn_the_rest(sensed, taught, answers)
 
@@ -186,7 +185,8 @@ class Reflex(Routine):
         if guidance.practice and guidance.top_speed and not shown:
             # Practice skips the areas of scenes. Otherwise drifting off the path would make
             # strange places familiar.
-            learner.practise(seen, self._areas)
+            with heeded():
+                learner.practise(seen, self._areas)
         return replace(thought, actions=self._act(thought, turn))
 
     def _with_others(self, seen: Ports) -> Ports:
@@ -194,14 +194,12 @@ class Reflex(Routine):
         foreign = read - {f"{self._name}_{sense}" for sense in self._skill.senses}
         return seen | {port: self._others[port] for port in foreign & self._others.keys()}
 
-    def _decode(self, out: Output, match: float, taught: Values, turn: int) -> dict[str, Answer]:
+    def _decode(self, out: Output, match: float, taught: Values) -> dict[str, Answer]:
         codec, answers = self._learner.codec, {}
         for zone in self._own:
-            votes = out.response[zone]
-            votes = primed(votes, turn, self._skill.priming) if zone == "steering" else votes
             if codec.takes_new_names(zone):
                 answers[zone] = self._poll(zone, out, match, taught)
-            elif answer := codec.answer(zone, votes):
+            elif answer := codec.answer(zone, out.response[zone]):
                 answers[zone] = answer
         if steering := answers.get("steering"):
             answers["steering"] = steering._replace(value=self._smoother(float(steering.value)))

@@ -18,11 +18,8 @@ from .shapes import oriented_edges
 
 PIXEL_RAD = 0.016  # of the panorama
 ABOVE, BELOW = 8, 16  # its rows, from the horizon
-WIDTH, HEIGHT, CELL = (
-    24,
-    ABOVE + BELOW,
-    2,
-)  # its pixels across a fixation, down one, and across a cell
+WIDTH, CELL = 24, 2  # its pixels across a fixation, and across a cell
+HEIGHT = ABOVE + BELOW
 RIM = 5  # the columns at each side of a fixation that are taken for background
 KINDS = 5  # of cell: four orientations of edge, and what is unlike the background
 OUTLINE = WIDTH * HEIGHT // CELL**2 * KINDS
@@ -47,8 +44,8 @@ class Fixations(Patches):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not (0 <= self.horizon <= 1 and 10 <= self.fov_deg <= 120):
-            raise ValueError("horizon runs from 0 to 1, and fov_deg from 10 to 120")
+        if not (0 <= self.horizon <= 1 and 30 <= self.fov_deg <= 120):
+            raise ValueError("horizon runs from 0 to 1, and fov_deg from 30 to 120")
 
     @property
     def size(self) -> int:
@@ -110,10 +107,10 @@ class Fixations(Patches):
         tall = 2 * math.tan(math.radians(self.fov_deg / 2))
         pitch_rad = math.atan((0.5 - self.horizon) * tall)
         cos, sin = math.cos(pitch_rad), math.sin(pitch_rad)
-        depth = tall * (cos * np.cos(yaw_rad) + sin * drop)
+        depth = tall * np.maximum(cos * np.cos(yaw_rad) + sin * drop, 0.01)
         across = 0.5 + np.sin(yaw_rad) * PIXELS[1] / PIXELS[0] / depth
         down = 0.5 + (cos * drop - sin * np.cos(yaw_rad)) / depth
-        return across.astype(np.float32), down.astype(np.float32)
+        return across.clip(0, 1).astype(np.float32), down.clip(0, 1).astype(np.float32)
 
 
 def _sampled(layer: np.ndarray, across: Floats, down: Floats) -> np.ndarray:

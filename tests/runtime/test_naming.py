@@ -32,6 +32,11 @@ def test_a_fixation_shows_a_things_shape_wherever_in_a_place_it_stands():
     assert eye.at(eye.encode(scene("post")), LOW) is None
 
 
+@pytest.mark.parametrize(("horizon", "fov_deg"), [(0, 120), (0.9, 30), (1, 30), (1, 120)])
+def test_any_camera_that_is_allowed_gives_numbers(horizon, fov_deg):
+    assert np.isfinite(Fixations(horizon=horizon, fov_deg=fov_deg).encode(scene("post"))).all()
+
+
 @pytest.fixture
 def brain(tmp_path):
     with open_brain(tmp_path / "a.brain", "campus-eye") as brain:
@@ -53,6 +58,10 @@ def test_it_names_a_thing_in_another_colour_and_place_and_shows_the_memory(brain
 
 
 def test_a_type_that_was_never_touched_by_the_horizon_keeps_its_name_there(brain):
+    assert named(brain, scene("log", HIGH + 2)) == "log"
+    brain.lesson("a slip")
+    brain.teach({"type": "log", "place": HIGH}, camera=scene("log"))
+    brain.undo()
     assert named(brain, scene("log", HIGH + 2)) == "log"
 
 

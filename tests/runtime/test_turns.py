@@ -5,14 +5,19 @@ import numpy as np
 import pytest
 
 from toddle import open as open_brain
-from toddle.effectors.decoders import primed
+from toddle.effectors.guidance import Guidance
+from toddle.runtime.agent import Agent
+from toddle.runtime.agent.turns import gains
+from toddle.runtime.brain import Brain
 from toddle.sensors.maps.route import Direction
+from toddle.sensors.senses import Senses
 
 STEERINGS = np.linspace(-1, 1, 9)
 
 
 def steering(votes, side):
-    votes = primed(np.array([votes.get(it, 0) for it in STEERINGS], np.float32), side, 10)
+    votes = np.array([votes.get(it, 0) for it in STEERINGS], np.float32)
+    votes *= gains(votes, side, 10)
     return votes @ STEERINGS / votes.sum()
 
 
@@ -51,3 +56,21 @@ def test_an_announced_turn_waits_while_it_leaves_the_edge_as_it_was_taught_going
 
         assert drive(edge, Direction.LEFT) > 0.5
         assert drive(turning, Direction.LEFT) < -0.9
+
+
+@pytest.mark.parametrize(
+    ("told", "turns"),
+    [({}, True), ({"practice": True}, True), ({"reward": 1}, True), ({"reward": -1}, False)],
+)
+def test_practice_and_rewards_reach_the_turn_that_it_took_and_not_its_commonest_vote(told, turns):
+    (brain := Brain()).equip(["campus"])
+    agent, senses = Agent(brain, ["campus"], reckless=True), Senses(camera=view(turning=True))
+    left = {"direction": Direction.LEFT}
+    for steering in (0, 0, 0, -1, 0, -1, 0, 0, -1):
+        agent.tick(senses, Guidance(left, {"steering": steering, "throttle": 0.8}))
+    agent.reset()
+    agent.tick(senses, Guidance(left))
+    for _ in range(3):
+        agent.tick(senses, Guidance(left, **told))
+
+    assert (agent.tick(senses, Guidance(left)).predicted["steering"] < -0.7) == turns

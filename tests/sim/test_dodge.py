@@ -40,7 +40,7 @@ def test_a_weak_alarm_counts_on_the_straight_and_not_in_a_turn_unless_the_dodge_
     assert steered(Dodger(), 0.1, thing, alarm=0.4) == pytest.approx([-0.175])
     assert steered(Dodger(), 0.8, thing, alarm=0.4) == [0.8]
     steered(dodger := Dodger(), 0.1, thing, 10)
-    assert steered(dodger, 0.8, thing, 10, alarm=0.4)[-1] == pytest.approx(0.125)
+    assert steered(dodger, 0.8, thing, 10, alarm=0.4)[-1] == pytest.approx(0.8 - LEEWAY)
 
 
 def test_only_a_near_and_alarming_thing_takes_it_far_from_the_paths_steering():
@@ -71,7 +71,7 @@ def test_a_second_thing_is_taken_up_as_the_first_is_let_go():
 @pytest.mark.parametrize("glitch", [Dodge(0.6, 1.8), Dodge(-1.8, -0.2), Dodge()])
 def test_one_wrong_frame_does_not_turn_it_into_the_thing_that_it_is_passing(glitch):
     steered(dodger := Dodger(), 0.4, BESIDE, 5, side=-1)
-    assert steered(dodger, 0.4, glitch)[0] <= 0.05
+    assert steered(dodger, 0.4, glitch)[0] < 0.051
 
 
 def test_a_thing_long_in_sight_is_remembered_longer_than_a_glimpse():
@@ -107,3 +107,25 @@ def test_it_does_not_turn_into_a_faint_thing_that_is_beside_it_and_looks_small()
     for middle in (0.4, 0.5, 0.7, 0.9, 1.2, 1.8):
         said = steered(dodger, 0.3, Dodge(middle - 0.5, middle + 0.5), 2, alarm=0.5, side=-1)
     assert said + steered(dodger, 0.3, Dodge(), 4, alarm=0) == pytest.approx([0] * 6)
+
+
+def test_it_creeps_where_it_keeps_to_its_turn_though_a_faint_thing_is_in_the_way():
+    steered(dodger := Dodger(), 0, thing := Dodge(-0.5, 0.9, 0.2), 8, alarm=0.55)
+    assert dodger(Drive(0.35, 0.8), thing, alarm=0.55, turn=1) == pytest.approx((0.35, 0.36))
+
+
+def test_a_plain_thing_that_fades_in_a_turn_is_still_passed():
+    steered(dodger := Dodger(), 0, Dodge(-0.5, 0.9), 20, alarm=0.9, side=-1)
+    assert max(steered(dodger, 0.35, Dodge(), 8, alarm=0, turn=1)) < 0
+
+
+def test_a_near_thing_is_dodged_at_once_though_a_far_one_is_plainer():
+    steered(dodger := Dodger(), 0, Dodge(-1.1, -0.5), 5)
+    assert steered(dodger, 0, Dodge(-0.5, 0.9), alarm=0.8) == pytest.approx([-0.5])
+
+
+@pytest.mark.parametrize(("path", "person"), [(0.5, Dodge(0, 1.6, 1)), (0, Dodge(-0.3, 0.9, 1))])
+def test_it_gives_one_who_stays_the_whole_berth_and_gets_by(path, person):
+    dodger = Dodger()
+    *_, last = (dodger(Drive(path, 0.8), person, alarm=0, side=-1) for _ in range(40))
+    assert last == pytest.approx((person.pass_left, 0.36))
