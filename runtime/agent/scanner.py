@@ -85,10 +85,10 @@ class Scanner:
         pull, votes = float(out.response["place"][place]), out.response["type"]
         kind, because = None, memories(out, self._areas)
         if pull > bar and cue.any():
-            if np.count_nonzero(cue) > 1:
-                votes, closer = self._namer.revise(x, place, votes, cue)
-                because = closer + because
-            kind = self.kind(votes, cue)
+            votes, closer = self._namer.revise(x, place, votes, cue)
+            if closer:  # a thing that now looks more like another type pulls less
+                pull *= float((votes * cue).max() / (votes * self._cue(None)).max())
+            kind, because = self.kind(votes, cue), closer + because
         return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out, votes, because)
 
     def _cue(self, kind: str | None) -> Vector:

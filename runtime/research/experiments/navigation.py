@@ -24,9 +24,7 @@ from .findings import Estimate, Findings, Row, panels, rate, share
 from .lab import Lab, Result
 
 UNSEEN, ROUTES = 5, 5  # campuses for each seed, and routes on each in each light
-# From here to 200, only 128, 134 and 140 had a say in the preset. The failures on 131 and 141 have
-# been looked at too, so a preset that mends them needs fresh seeds.
-FIRST_SCHOOL = 127
+FIRST_SCHOOL = 145  # no campus from here to 200 had a say in the preset
 
 
 class Inattentive(Navigator):
