@@ -84,9 +84,10 @@ class _Track:
         return self.widest > COMMITTED
 
     def may_be(self, thing: Dodge) -> bool:
-        """A thing neither jumps across the picture nor backs away."""
-        reach = max(self.widest, 0.6 * abs(self.dodge.middle))  # at the side, it moves fast
-        return abs(thing.middle - self.dodge.middle) < reach and thing.berth > 0.55 * self.widest
+        """A thing neither jumps nor backs away, though a faint one is seen to slide by in jerks."""
+        middle, moved = self.dodge.middle, thing.middle - self.dodge.middle
+        sliding = self.doubt > 0 and moved * middle > 0 and abs(middle) > self.widest
+        return (abs(moved) < self.widest or sliding) and thing.berth > 0.55 * self.widest
 
     def see(self, thing: Dodge, alarm: float) -> None:
         """A near thing fills several places, and some of them put its side too far in."""
@@ -137,8 +138,8 @@ class _Track:
         widest = 1 + (WIDEST - 1) * self.doubt
         share = float(np.interp(pulled_back, PULLED_BACK, (widest, 1, NARROWEST)))
         aside = abs(self.dodge.middle)
-        beside = aside > BESIDE and self.seen > 2 * BLINK_TICKS
-        return max(share * self.dodge.berth, beside * self.doubt * min(share, 1) * aside)
+        beside = self.doubt > 0 and aside > BESIDE and self.seen > 2 * BLINK_TICKS
+        return max(share * self.dodge.berth, beside * min(share, 1) * aside)
 
     def _leeway(self, turning: float) -> float:
         doubtful, certain = NEAR_LEEWAYS if self.near else (LEEWAY, LEEWAY)
