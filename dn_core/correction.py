@@ -50,6 +50,7 @@ def heed_insistence(area: "LivingArea", contest: "Contest", zone: str, taught: V
     if (
         area.genes.attends
         or area.genes.scans
+        or not area.genes.yields
         or area.neurons.count - contest.first < INSISTENT
         or not all(
             area.zones[zone].agrees(links, taught)

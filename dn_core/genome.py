@@ -112,6 +112,7 @@ class Area:
     With a `reach`, a close match silences far ones: see `rules.fire`.
     One that `scans` a zone of places uses each memory at all of them: see `scanning.py`.
     One that `averages` counts a lesson that it got wrong like any other, and corrects nothing.
+    One that `yields` gives a whole scene to a lesson that insists: see `correction.py`.
     """
 
     reads: Mapping[str, float]
@@ -129,6 +130,7 @@ class Area:
     reach: float = 0.0
     scans: str | None = None
     averages: bool = False
+    yields: bool = True
 
     def __post_init__(self) -> None:
         if not self.reads or not all(0 < weight < math.inf for weight in self.reads.values()):

@@ -63,8 +63,9 @@ def test_a_mistake_in_one_window_bears_a_neuron_whatever_the_youngest_saw_in_ano
     assert net.links("parts", "type").tolist() == ONE[[0, 1, 1]].tolist()
 
 
-def test_a_long_touch_of_one_thing_does_not_rename_the_things_that_are_much_like_it():
-    area = Area({"x": 1}, ("type",), scans="place", winners=8, inhibition=0.1, recruit_below=0.99)
+@pytest.mark.parametrize("genes", [{"scans": "place"}, {"yields": False}], ids=str)
+def test_a_long_touch_of_one_thing_does_not_rename_the_things_that_are_much_like_it(genes):
+    area = Area({"x": 1}, ("type",), winners=8, inhibition=0.1, recruit_below=0.99, **genes)
     network = Network(Genome({"x": 2 * 200}, {"place": Zone(2), "type": Zone(2)}, {"y": area}))
     random, one = np.random.default_rng(0), np.eye(2, dtype=np.float32)
     things = 1 + 0.04 * random.standard_normal((2, 200))
