@@ -1,5 +1,7 @@
 """A second opinion on what a thing is, from a close look at it."""
 
+import math
+
 import numpy as np
 
 from ...config import Skill
@@ -29,22 +31,27 @@ class Namer:
     ) -> tuple[Vector, tuple[Memory, ...]]:
         """The votes for a thing's type, and the memories that changed them.
 
-        It cannot judge a type that was never touched by the horizon, so it lets that stand.
+        It cannot judge a type that was never touched by the horizon, so it lets that stand. A type
+        with many memories, as one that is long waited for has, does not win by numbers alone.
         """
         fixation = self._fixation(x, place)
-        if not (fixation and self._knows(int((votes * cue).argmax()))):
+        if not (fixation and self._voters(int((votes * cue).argmax()))):
             return votes, ()
         out = self._learner.step(fixation, {}, self._areas)
-        return np.asarray(votes + SAY * (out.response["type"] - votes)), memories(out, self._areas)
+        own = out.response["type"].copy()
+        for kind in np.flatnonzero(own).tolist():
+            own[kind] /= math.sqrt(self._voters(kind) or 1)
+        own /= own.sum() or 1
+        return np.asarray(votes + SAY * (own - votes)), memories(out, self._areas)
 
     def learn(self, x: Ports, place: int, kind: Value) -> None:
         if fixation := self._fixation(x, place):
             self._learner.overrule(fixation, {"type": kind}, SAME_LOOK)
             self._learner.step(fixation, {"type": kind}, self._areas)
 
-    def _knows(self, kind: int) -> bool:
+    def _voters(self, kind: int) -> int:
         network = self._learner.brain.network
-        return any(len(network.voters(area, "type", kind)) for area in self._areas)
+        return sum(len(network.voters(area, "type", kind)) for area in self._areas)
 
     def _fixation(self, x: Ports, place: int) -> Ports:
         fixation = self._fixations.at(x[self._row], place) if self._fixations else None
