@@ -109,7 +109,7 @@ def _agent(brain: Brain, body: LiveBody, config: Config | None) -> Agent:
     if WEBCAM in body.channels:
         known.append("things")
     if real and main == "campus" and main not in offered and not brain.knows(main):
-        offered[main] = configs.load("campus-eye").skills[main]
+        offered[main] = configs.load("campus-camera").skills[main]
     others = [
         name
         for name, it in offered.items()
