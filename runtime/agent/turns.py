@@ -68,5 +68,12 @@ class Turns:
         network, codec = self._learner.brain.network, self._learner.codec
         on = network.suppose(x, codec.patterns({"direction": Direction.STRAIGHT}), self._areas)
         steering = codec.answer("steering", on.response["steering"])
-        fits = any(1 - on.match[it] < BETTER * (1 - turning.match[it]) for it in self._areas)
-        return bool(fits and steering and side * float(steering.value) < -AWAY)
+        away = bool(steering and side * float(steering.value) < -AWAY)
+        return away and any(self._fits_better(area, on, turning) for area in self._areas)
+
+    def _fits_better(self, area: str, on: Output, turning: Output) -> bool:
+        """Only the longest lesson may judge. A short one has few turns, so going on always wins."""
+        owners = self._learner.brain.network.owners(area)
+        voters = owners[np.concatenate([on.winners[area], turning.winners[area]])]
+        fair = len(voters) > 0 and (voters == np.bincount(owners).argmax()).all()
+        return bool(fair and 1 - on.match[area] < BETTER * (1 - turning.match[area]))

@@ -57,6 +57,10 @@ def test_an_announced_turn_waits_while_it_leaves_the_edge_as_it_was_taught_going
         assert drive(edge, Direction.LEFT) > 0.5
         assert drive(turning, Direction.LEFT) < -0.9
 
+        brain.lesson("a short one, which only goes straight on")
+        drive(midway := view(shift=12, turning=True), Direction.STRAIGHT, 0.5)
+        assert drive(midway, Direction.LEFT) < -0.9
+
 
 @pytest.mark.parametrize(
     ("told", "turns"),
