@@ -16,9 +16,8 @@ PIXELS = (96, 72)  # the picture is read at this size
 AHEAD = np.s_[-14:, 32:64]  # the part of it that the robot is about to drive on
 SUREST = 0.7  # other colours keep some say, or a wall would look like paving
 SURROUND = 4.0  # the blur that is taken away, in cells
-# A shadow is lit by the sky alone, so in logs it takes away more red than blue: a little more at
-# noon, and much more at sunset. This lies between the two.
-SHADOW = np.array([1.28, 1, 0.72]) / np.linalg.norm([1.28, 1, 0.72])
+# A shadow is lit by the sky alone, so in logs it takes away more red than blue, by these shares.
+NOON, LOW_SUN = 0.15, 0.28
 GREEN = np.array([-1, 2, -1], np.float32) / np.float32(6**0.5)
 
 
@@ -27,9 +26,10 @@ def log_colours(rgb: Image, blur: float) -> Layer:
     return np.asarray(np.log(cv2.GaussianBlur(small, (0, 0), blur) + 10), np.float32)
 
 
-def unshadowed(logs: Layer, shadows: float) -> Layer:
+def unshadowed(logs: Layer, shadows: float, sun: float = LOW_SUN) -> Layer:
     """Only that share is left of any difference that a shadow could have made."""
-    mix = np.eye(3) - (1 - shadows) * np.outer(SHADOW, SHADOW)
+    shadow = np.array([1 + sun, 1, 1 - sun]) / np.linalg.norm([1 + sun, 1, 1 - sun])
+    mix = np.eye(3) - (1 - shadows) * np.outer(shadow, shadow)
     return np.asarray(cv2.transform(logs, mix), np.float32)
 
 
@@ -67,7 +67,8 @@ class Ground:
 
     def encode(self, rgb: Image) -> Layer:
         """A blank picture gives zeros."""
-        unlike = unlike_ahead(unshadowed(log_colours(rgb, 0.8), self.shadows))
+        # Snow and gravel differ little from paving, so the deepest shadows must cancel exactly.
+        unlike = unlike_ahead(unshadowed(log_colours(rgb, 0.8), self.shadows, NOON))
         rows = np.tensordot(self._rows, unlike, 1)
         pooled = cv2.resize(rows, (self.width, self.height), interpolation=cv2.INTER_AREA)
         greener = pooled @ GREEN

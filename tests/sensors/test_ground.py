@@ -48,3 +48,7 @@ def test_to_the_verges_a_near_turning_counts_for_more_and_a_far_one_for_less():
     near[36:50, :48] = far[26:32, :48] = PAVING
     assert likeness(path(), near, Verges) < likeness(path(), near) - 0.1
     assert likeness(path(), far, Verges) > likeness(path(), far) + 0.1
+
+
+def test_a_noon_shadow_hardly_shows_though_the_ground_beside_the_path_has_no_green():
+    assert likeness(path(SNOW), path(SNOW, shade=SHADES["noon"]), Verges) > 0.9
