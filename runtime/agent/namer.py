@@ -20,11 +20,8 @@ class Namer:
     def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
         self._learner, self._fixations = learner, skill.fixations
         self._port, self._row = f"{name}_fixation", f"{name}_fixations"
-        self._areas = [
-            area
-            for area, genes in skill.y.items()
-            if self._port in genes.reads and "type" in genes.writes
-        ]
+        readers = [area for area, genes in skill.y.items() if self._port in genes.reads]
+        self._areas = learner.writers(["type"], readers)
 
     def revise(
         self, x: Ports, place: int, votes: Vector, cue: Vector

@@ -25,7 +25,7 @@ class Found(NamedTuple):
     kind: Answer
     out: Output  # of the step at that place
     votes: Vector  # for its type
-    because: tuple[Memory, ...]
+    closer: tuple[Memory, ...]  # the memories of a second look
 
 
 class Scanner:
@@ -74,7 +74,8 @@ class Scanner:
             return Thought(answers={"scale": Answer(Scale.GLOBAL, 1.0)})
         sure = found.kind.confidence
         answers = {"place": Answer(found.place, sure), "scale": Answer(Scale.LOCAL, sure)}
-        return Thought({}, found.out, answers | {"type": found.kind}, found.because)
+        because = found.closer + memories(found.out, self._areas)
+        return Thought({}, found.out, answers | {"type": found.kind}, because)
 
     @property
     def _bar(self) -> float:
@@ -83,13 +84,13 @@ class Scanner:
     def _at(self, x: Ports, place: int, cue: Vector, bar: float, gain: float = 1.0) -> Found:
         out = self._step(x, gain * (np.arange(PLACES) == place), cue)
         pull, votes = float(out.response["place"][place]), out.response["type"]
-        kind, because = None, memories(out, self._areas)
+        kind, closer = None, tuple[Memory, ...]()
         if pull > bar and cue.any():
             votes, closer = self._namer.revise(x, place, votes, cue)
             if closer:  # a thing that now looks more like another type pulls less
                 pull *= float((votes * cue).max() / (votes * self._cue(None)).max())
-            kind, because = self.kind(votes, cue), closer + because
-        return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out, votes, because)
+            kind = self.kind(votes, cue)
+        return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out, votes, closer)
 
     def _cue(self, kind: str | None) -> Vector:
         """That type's neuron, or every neuron of the zone that has a thing's name."""
