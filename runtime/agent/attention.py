@@ -3,29 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from ...config import Skill
 from ...config.skills import ATTENTION
-from ...dn_core.genome import Vector
 from ...effectors.actions import Value, Values
 from ...effectors.dodge import HALTED, KEPT, Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
-from ...sensors.encoders.places import COLUMNS, PLACES, Scale, mirrored, neighbours
+from ...sensors.encoders.places import COLUMNS, Scale, mirrored, neighbours
 from ...sensors.maps.route import Direction
 from .codec import check_touch
 from .learner import Learner, Ports
 from .reactions import Reactions
 from .scanner import Found, Scanner
 from .tick import Thought
+from .traces import Traces
 
 FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the side of a turn
 HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
 GENTLE = 0.1  # less braking than this is not heeded
-FADE, CONVINCED = 0.75, 0.95  # of the pulls that add up at a place, from tick to tick
-STEADY = 0.85  # the share of the earlier votes for a type that is kept
+CONVINCED = 0.95  # the evidence that it takes to mind a thing
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -39,12 +36,12 @@ class Attention:
     def __init__(self, learner: Learner, name: str, skill: Skill) -> None:
         self._scanner = Scanner(learner, name, skill)
         self._reactions = Reactions(learner, name, skill) if "brake" in skill.z else None
+        self._types = learner.brain.network.genome.size("type")
         self.reset()
 
     def reset(self) -> None:
         self._dodger = Dodger()
-        self._evidence = np.zeros(PLACES)
-        self._votes: Vector = np.zeros(1, np.float32)  # for the attended thing's type
+        self._traces = Traces(self._types)
         self._things: list[Found] = []
         self._attended: Found | None = None
         self._urgent: int | None = None  # where it last saw the thing that it is minding
@@ -62,11 +59,14 @@ class Attention:
             return Thought()
         wanted = str(imposed["type"]) if "type" in imposed else sought
         told = "place" in imposed or wanted is not None
-        self._things = scanner.find(x, near=self._urgent) if self._reactions or not told else []
+        held = self._attended.place if self._attended and "type" not in imposed else None
+        scans = self._reactions or not told
+        self._things = scanner.find(x, None, self._urgent, held) if scans else []
+        self._traces.add(self._things)
         if "place" in imposed:
             chosen = [scanner.name(x, int(imposed["place"]))]
         else:
-            chosen = scanner.find(x, wanted) if told else self._things
+            chosen = scanner.find(x, wanted, held=held) if told else self._things
         found = max(chosen, key=lambda it: self._interest(it, imposed), default=None)
         urgent, dodge = self._most_urgent(x)
         if urgent or not self._dodger.dodging:
@@ -99,6 +99,7 @@ class Attention:
         for touch in filter(None, (guidance.taught(ATTENTION), *guidance.glances)):
             check_touch(touch)
             self._scanner.learn(x, flip(touch))
+            self._traces.drop_votes()
             if (found := self._attended) and touch == {"place": found.place, "type": NOTHING}:
                 touch = {**touch, "type": found.kind.value, **HARMLESS}
             numbers = {"alarm": 1.0, **touch} if "pass_left" in touch else touch
@@ -141,13 +142,9 @@ class Attention:
         return found.pull * FAVOUR ** (same + 2 * (imposed.get("direction") == side))
 
     def _polled(self, found: Found | None) -> Found | None:
-        """One frame's name for a small thing is often wrong, so it is named by all its frames."""
-        same = bool(found and self._attended and neighbours(found.place, self._attended.place))
-        self._votes = STEADY * same * self._votes
-        if found is None:
-            return None
-        self._votes = self._votes + found.pull * found.votes
-        return found._replace(kind=self._scanner.kind(self._votes) or found.kind)
+        """Named by all its frames."""
+        kind = found and self._scanner.kind(self._traces.votes[found.place])
+        return found._replace(kind=kind) if found and kind else found
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
         """A thing to wait for, or else the most alarming. It brakes as hard as any calls for."""
@@ -168,11 +165,9 @@ class Attention:
 
     def _lasting(self) -> Iterator[Found]:
         """A faint thing must show for a few frames, or shadows would make it swerve."""
-        before, self._evidence = self._evidence, self._evidence * FADE
         for it in self._things:
-            near = [place for place in range(PLACES) if neighbours(place, it.place)]
-            self._evidence[it.place] = it.pull + FADE * before[near].max()
-            if self._evidence[it.place] >= CONVINCED and it.kind.value != self._sought:
+            sure = it.pull >= self._scanner.bar and self._traces.evidence[it.place] >= CONVINCED
+            if sure and it.kind.value != self._sought:
                 yield it
 
     def _follow(self, x: Ports, goal: Found | None) -> None:

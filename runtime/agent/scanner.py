@@ -9,7 +9,7 @@ from ...dn_core import Output
 from ...dn_core.genome import Vector
 from ...effectors.actions import Values
 from ...effectors.guidance import NOTHING
-from ...sensors.encoders.places import PLACES, Scale, neighbours
+from ...sensors.encoders.places import PLACES, Scale, around, neighbours
 from .learner import Learner, Ports
 from .namer import Namer
 from .tick import Answer, Memory, Thought, memories
@@ -17,6 +17,7 @@ from .tick import Answer, Memory, Thought, memories
 MOST_THINGS = 5
 SAME_WINDOW = 0.97, 0.99  # the match of the very same view: `recruit_below`, within these bounds
 EXPECTED = 1.3  # the gain in pull where a thing was a moment ago
+LENIENT = 0.5  # the share of the usual pull that will do at a place that is held or imposed
 
 
 class Found(NamedTuple):
@@ -36,21 +37,27 @@ class Scanner:
         self._areas = [area for area, genes in skill.y.items() if genes.scans]
         self._ports = {port for area in self._areas for port in skill.y[area].reads}
 
-    def find(self, x: Ports, kind: str | None = None, near: int | None = None) -> list[Found]:
-        """Things of that type or of any, the plainest first. It expects one `near` that place."""
+    def find(
+        self, x: Ports, kind: str | None = None, near: int | None = None, held: int | None = None
+    ) -> list[Found]:
+        """Things of that type or of any, the plainest first.
+
+        It expects one `near` that place. By the place that it has `held`, a faint one will do.
+        """
         if not (cue := self._cue(kind)).any():
             return []
-        gains = np.array([EXPECTED if neighbours(it, near) else 1.0 for it in range(PLACES)])
+        gains = np.where(around(near), EXPECTED, 1.0)
         pulls = self._step(x, gains, cue).response["place"]
+        enough = np.flatnonzero(pulls >= self.bar * np.where(around(held), LENIENT, 1))
         places: list[int] = []
-        for place in (-pulls).argsort(kind="stable")[: (pulls >= self._bar).sum()].tolist():
+        for place in enough[(-pulls[enough]).argsort(kind="stable")].tolist():
             if len(places) < MOST_THINGS and not any(neighbours(place, it) for it in places):
                 places.append(place)
         return [self._at(x, place, cue, 0, gains[place]) for place in places]
 
     def name(self, x: Ports, place: int) -> Found:
         """What is at one place, which may be "nothing". It is less wary than when it searches."""
-        return self._at(x, place, self._cue(None), self._bar / 2)
+        return self._at(x, place, self._cue(None), self.bar * LENIENT)
 
     def kind(self, votes: Vector, cue: Vector | None = None) -> Answer | None:
         """The type with most votes, of those that are cued or else of all things."""
@@ -78,7 +85,8 @@ class Scanner:
         return Thought({}, found.out, answers | {"type": found.kind}, because)
 
     @property
-    def _bar(self) -> float:
+    def bar(self) -> float:
+        """The pull that it takes to be found."""
         return max(self._skill.found_above, 1e-6)
 
     def _at(self, x: Ports, place: int, cue: Vector, bar: float, gain: float = 1.0) -> Found:

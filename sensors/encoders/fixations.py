@@ -18,10 +18,10 @@ from .shapes import oriented_edges
 
 PIXEL_RAD = 0.016  # of the panorama
 ABOVE, BELOW = 8, 16  # its rows, from the horizon
-WIDTH, CELL = 24, 2  # its pixels across a fixation, and across a cell
+WIDTH, CELL = 28, 2  # its pixels across a fixation, and across a cell
 HEIGHT = ABOVE + BELOW
-RIM = 5  # the columns at each side of a fixation that are taken for background
-KINDS = 5  # of cell: four orientations of edge, and what is unlike the background
+RIM = 4  # the columns at each side of a fixation that are taken for background
+KINDS = 6  # of cell: four orientations of edge, unlike the background, and like the middle
 OUTLINE = WIDTH * HEIGHT // CELL**2 * KINDS
 REACH = 1.2  # places by which a fixation may be from its column's middle
 WIDEST, FAINT_SIDE = 12, 0.25  # half a thing's width in pixels, and a log contrast for its sides
@@ -38,7 +38,7 @@ class Fixations(Patches):
     mirror each other, and patches are rare.
     """
 
-    edges: float = 8.0
+    edges: float = 22.0
     horizon: float = 0.3  # the share of the picture that is above it
     fov_deg: float = 90.0  # the camera's, from top to bottom
 
@@ -61,8 +61,9 @@ class Fixations(Patches):
         patches, (across, down) = self.patches(rgb), self._panorama
         small = cv2.resize(rgb, PIXELS, interpolation=cv2.INTER_AREA)
         panorama = _sampled(small, across, down)
-        rarity = _sampled(np.linalg.norm(patches, axis=2), across, down)[ABOVE:].sum(axis=0)
-        plainness = rarity * _symmetry(_sampled(log_colours(rgb, 0.35), across, down)[ABOVE:])
+        rarity = _sampled(np.linalg.norm(patches, axis=2) ** (2 / 3), across, down)[ABOVE:]
+        symmetry = _symmetry(_sampled(log_colours(rgb, 0.35), across, down)[ABOVE:])
+        plainness = cv2.GaussianBlur(rarity.sum(axis=0, keepdims=True) * symmetry, (0, 0), 1.5)
         aside = COLUMNS * across[ABOVE + BELOW // 2] - np.arange(COLUMNS)[:, None] - 0.5
         middles = (plainness * np.exp(-((aside / REACH) ** 4))).argmax(axis=1)
 
@@ -130,11 +131,19 @@ def _symmetry(logs: Floats) -> Floats:
 
 
 def _outline(view: Image) -> Floats:
-    logs = np.log(view.astype(np.float32) + 10)
-    background = np.hstack([logs[:, :RIM], logs[:, -RIM:]])
-    apart = np.square(logs[:, :, None] - background[:, None]).sum(axis=3).min(axis=2)
-    layers = np.dstack([np.sqrt(oriented_edges(logs)), apart / (apart + 0.05)])
-    size = WIDTH // CELL, HEIGHT // CELL
-    cells = cv2.resize(cv2.GaussianBlur(layers, (0, 0), 0.8), size, interpolation=cv2.INTER_AREA)
-    fall_off = np.exp(-1.5 * np.linspace(-1, 1, size[0]) ** 2)
-    return np.asarray(cells * fall_off[:, None] + 1e-6, np.float32).ravel()
+    """Edges and figure, whatever their colours, with most say for the cells in the middle."""
+    logs = unshadowed(np.log(view.astype(np.float32) + 10), 0.3)
+    from_rim = _unlikeness(logs, np.hstack([logs[:, :RIM], logs[:, -RIM:]]))
+    from_middle = _unlikeness(logs, logs[:, WIDTH // 2 - 1 : WIDTH // 2 + 1])
+    figures = from_rim / (from_rim + 0.05), from_rim / (from_rim + from_middle + 0.01)
+    layers = cv2.GaussianBlur(np.dstack([np.sqrt(oriented_edges(logs)), *figures]), (0, 0), 1.1)
+    cells = layers.reshape(HEIGHT // CELL, CELL, -1, CELL, KINDS).mean(axis=(1, 3))
+    down, across = (np.linspace(-1, 1, it) ** 2 for it in cells.shape[:2])
+    fall_off = np.exp(-0.7 * down[:, None] - 1.5 * across)
+    return np.asarray(cells * fall_off[..., None] + 1e-6, np.float32).ravel()
+
+
+def _unlikeness(logs: Floats, samples: Floats) -> Floats:
+    """Each pixel's squared distance from the most alike of its own row's samples."""
+    gaps = logs[:, None] - samples[:, :, None]
+    return np.asarray(np.einsum("ysxc,ysxc->ysx", gaps, gaps).min(axis=1), np.float32)

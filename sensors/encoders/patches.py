@@ -37,8 +37,8 @@ class Patches:
     def __post_init__(self) -> None:
         if self.checksums.keys() != {models.DINOV2}:
             raise ValueError("the patches' checksums are filled in for you. Leave them out")
-        if not 0 <= self.edges <= 10:
-            raise ValueError("the patches' edges run from 0 to 10")
+        if not 0 <= self.edges <= 100:
+            raise ValueError("the patches' edges run from 0 to 100")
 
     @property
     def size(self) -> int:

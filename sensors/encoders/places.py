@@ -39,6 +39,14 @@ def neighbours(a: int, b: int | None) -> bool:
     )
 
 
+NEIGHBOURS = np.array([[neighbours(a, b) for b in range(PLACES)] for a in range(PLACES)])
+
+
+def around(place: int | None) -> NDArray[np.bool_]:
+    """For each place, whether it is that one or a neighbour."""
+    return np.zeros(PLACES, bool) if place is None else np.asarray(NEIGHBOURS[place])
+
+
 def mirrored(place: int) -> int:
     return place + COLUMNS - 1 - 2 * (place % COLUMNS)
 

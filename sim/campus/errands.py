@@ -12,8 +12,9 @@ from .pursuit import pursued
 from .robot import Pose, Robot
 
 BEARINGS_RAD, RANGE_M = (-0.6, 0.0, 0.6), (4.5, 6.5)
-STOP_M, THERE_M = 2.25, 3.0  # from its middle: where a teacher stops, and what counts as there
+STOP_M, THERE_M = 1.8, 3.0  # from its middle: where a teacher stops, and what counts as there
 THROTTLE = 0.5
+EAGERNESS = 3.5  # times the steering of an arc, which would swing by the goal's neighbour
 
 
 class Errand:
@@ -49,7 +50,7 @@ class Errand:
     def drive(self) -> Drive:
         """How a teacher goes there."""
         gap_m = math.dist(self._robot.pose.position_m, self._goal.position_m)
-        steering = 2 * pursued(self._robot.pose, self._goal.position_m).steering
+        steering = EAGERNESS * pursued(self._robot.pose, self._goal.position_m).steering
         return Drive(min(max(steering, -1), 1), THROTTLE if gap_m > STOP_M else 0.0)
 
     @property

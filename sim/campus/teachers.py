@@ -76,9 +76,6 @@ class Instructor:
         right = STOP if direction == Direction.ARRIVED else self.drive(obstacle)
         self._steering = right.steering
         touch = obstacle.touch if obstacle else idle_touch(seen, self.attended, self._random)
-        harmless = touch.get("type") != NOTHING and right == self.drive()
-        if harmless and abs(right.steering) > 0.2 and touch.get("type") != "barrel":
-            touch = {}  # or it would take the turn to be because of the thing
         told = replace(told, teach=touch, mirrored=True)
         if obstacle and obstacle.distance_m > np.interp(
             self._lateness, (0, 1), (HEED_M, LATEST_M[obstacle.kind])
@@ -91,6 +88,9 @@ class Instructor:
         if lapse := lapse or self._lapses.swerve(right, obstacle, at_wheel=self._holding_s > 0):
             return replace(told, drive=lapse)
         if self._is_needed(senses, direction, obstacle):
+            harmless = touch.get("type") not in (NOTHING, "barrel") and right == self.drive()
+            if harmless and abs(right.steering) > 0.2:
+                touch = {}  # or it would take the turn to be because of the thing
             return replace(told, drive=right, teach={**right._asdict(), **touch})
         return told
 
