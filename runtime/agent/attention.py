@@ -23,6 +23,7 @@ HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was no
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
 GENTLE = 0.1  # less braking than this is not heeded
 CONVINCED = 0.95  # the evidence that it takes to mind a thing
+LIKELY = 0.4  # a thing may be of a type that has this share of its likeliest type's votes
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -57,21 +58,22 @@ class Attention:
         if imposed.get("scale") == Scale.GLOBAL:
             self.reset()
             return Thought()
-        wanted = str(imposed["type"]) if "type" in imposed else sought
-        told = "place" in imposed or wanted is not None
+        told = "place" in imposed or "type" in imposed
         held = self._attended.place if self._attended and "type" not in imposed else None
         scans = self._reactions or not told
         self._things = scanner.find(x, None, self._urgent, held) if scans else []
         self._traces.add(self._things)
         if "place" in imposed:
             chosen = [scanner.name(x, int(imposed["place"]))]
+        elif "type" in imposed:
+            chosen = scanner.find(x, str(imposed["type"]))
         else:
-            chosen = scanner.find(x, wanted, held=held) if told else self._things
+            chosen = self._likely(sought) if sought else self._things
         found = max(chosen, key=lambda it: self._interest(it, imposed), default=None)
         urgent, dodge = self._most_urgent(x)
         if urgent or not self._dodger.dodging:
             self._urgent = urgent.place if urgent else None
-        self._attended = found if told else self._polled(urgent or found)
+        self._attended = found if told or sought else self._polled(urgent or found)
         self._follow(x, found if found and found.kind.value == sought else None)
         thought = scanner.thought(self._attended)
         return replace(
@@ -140,6 +142,16 @@ class Attention:
         side = Direction.LEFT if found.place % COLUMNS < COLUMNS / 2 else Direction.RIGHT
         same = bool(self._attended and neighbours(found.place, self._attended.place))
         return found.pull * FAVOUR ** (same + 2 * (imposed.get("direction") == side))
+
+    def _likely(self, kind: str) -> list[Found]:
+        """The thing in view that has had most votes for that type, if it may be of it."""
+        cue, votes = self._scanner.cue(kind), self._traces.votes
+        best = max(self._things, key=lambda it: votes[it.place] @ cue, default=None)
+        answer = best and self._scanner.kind(votes[best.place], cue)
+        shares = best and votes[best.place] * self._scanner.cue(None)
+        if not (best and answer and shares @ cue >= LIKELY * shares.max()):
+            return []
+        return [best._replace(kind=answer)]
 
     def _polled(self, found: Found | None) -> Found | None:
         """Named by all its frames."""

@@ -44,7 +44,7 @@ class Scanner:
 
         It expects one `near` that place. By the place that it has `held`, a faint one will do.
         """
-        if not (cue := self._cue(kind)).any():
+        if not (cue := self.cue(kind)).any():
             return []
         gains = np.where(around(near), EXPECTED, 1.0)
         pulls = self._step(x, gains, cue).response["place"]
@@ -57,11 +57,11 @@ class Scanner:
 
     def name(self, x: Ports, place: int) -> Found:
         """What is at one place, which may be "nothing". It is less wary than when it searches."""
-        return self._at(x, place, self._cue(None), self.bar * LENIENT)
+        return self._at(x, place, self.cue(None), self.bar * LENIENT)
 
     def kind(self, votes: Vector, cue: Vector | None = None) -> Answer | None:
         """The type with most votes, of those that are cued or else of all things."""
-        cued = votes * (self._cue(None) if cue is None else cue)
+        cued = votes * (self.cue(None) if cue is None else cue)
         return self._learner.codec.answer("type", votes, int(cued.argmax()))
 
     def learn(self, x: Ports, touch: Values) -> None:
@@ -96,11 +96,11 @@ class Scanner:
         if pull > bar and cue.any():
             votes, closer = self._namer.revise(x, place, votes, cue)
             if closer:  # a thing that now looks more like another type pulls less
-                pull *= float((votes * cue).max() / (votes * self._cue(None)).max())
+                pull *= float((votes * cue).max() / (votes * self.cue(None)).max())
             kind = self.kind(votes, cue)
         return Found(place, pull, kind or Answer(NOTHING, 1 - pull), out, votes, closer)
 
-    def _cue(self, kind: str | None) -> Vector:
+    def cue(self, kind: str | None) -> Vector:
         """That type's neuron, or every neuron of the zone that has a thing's name."""
         brain = self._learner.brain
         if kind is not None:
