@@ -145,13 +145,14 @@ class Attention:
 
     def _likely(self, kind: str) -> list[Found]:
         """The thing in view that has had most votes for that type, if it may be of it."""
-        cue, votes = self._scanner.cue(kind), self._traces.votes
-        best = max(self._things, key=lambda it: votes[it.place] @ cue, default=None)
-        answer = best and self._scanner.kind(votes[best.place], cue)
-        shares = best and votes[best.place] * self._scanner.cue(None)
-        if not (best and answer and shares @ cue >= LIKELY * shares.max()):
+        scanner, cue = self._scanner, self._scanner.cue(kind)
+        votes = self._traces.votes * scanner.cue(None)
+        may_be = (votes @ cue > LIKELY * votes.max(axis=1)).tolist()
+        things = [it for it in self._things if may_be[it.place]]
+        if not things:
             return []
-        return [best._replace(kind=answer)]
+        best = max(things, key=lambda it: votes[it.place] @ cue)
+        return [best._replace(kind=scanner.kind(votes[best.place], cue) or best.kind)]
 
     def _polled(self, found: Found | None) -> Found | None:
         """Named by all its frames."""

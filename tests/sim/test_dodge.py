@@ -129,3 +129,8 @@ def test_it_gives_one_who_stays_the_whole_berth_and_gets_by(path, person):
     dodger = Dodger()
     *_, last = (dodger(Drive(path, 0.8), person, alarm=0, side=-1) for _ in range(40))
     assert last == pytest.approx((person.pass_left, 0.36))
+
+
+def test_it_goes_on_passing_a_thing_that_it_now_only_slows_for():
+    steered(dodger := Dodger(), 0.2, Dodge(-0.1, 0.9, 0.2), 3, side=-1)
+    assert max(steered(dodger, 0.2, Dodge(-0.1, 0.9, 0.6), 15, alarm=0)) < 0
