@@ -18,7 +18,7 @@ KEPT, ALARMED = 0.12, 0.25  # the alarm that it takes to keep dodging a thing, a
 # To begin takes more for each unit of steering, since a false thing in a turn costs the turn, or of
 # berth, since real things first show far off. This much is always enough.
 WARY, CERTAIN = 0.45, 0.7
-MINDED = 0.4  # braking this hard for a thing also keeps it in mind
+MINDED = 0.4  # slowing this much for a thing, short of waiting, also keeps it in mind
 RIVAL = 0.15  # how much more alarming another thing must be, to displace a near one
 FAR = 0.45  # the berth of a thing at 5 m or so
 SIDE_VOTE = 0.6  # the steering that a sure vote for a side is worth, beside where the path runs
@@ -201,7 +201,7 @@ class Dodger:
     def _follow(self, thing: Dodge, alarm: float, bar: float) -> _Track | None:
         if track := self._track:
             # A barrel that is taken for a person causes no alarm, but is still there.
-            if track.may_be(thing) and (alarm >= KEPT or thing.brake > MINDED):
+            if track.may_be(thing) and (alarm >= KEPT or MINDED < thing.brake <= HALTED):
                 track.see(thing, alarm)
                 return track
             track.miss(waiting=self._waited > 0)

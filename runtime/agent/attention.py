@@ -1,6 +1,5 @@
 """Which thing to attend to, and whose lesson the teacher's driving is."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ...config import Skill
@@ -22,8 +21,7 @@ FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the
 HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
 GENTLE = 0.1  # less braking than this is not heeded
-CONVINCED = 0.95  # the evidence that it takes to mind a thing
-LIKELY = 0.4  # a thing may be of a type that has this share of its likeliest type's votes
+LIKELY = 0.8  # a thing may be of a type that has this share of its likeliest type's votes
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -42,7 +40,7 @@ class Attention:
 
     def reset(self) -> None:
         self._dodger = Dodger()
-        self._traces = Traces(self._types)
+        self._traces = Traces(self._types, self._scanner.bar)
         self._things: list[Found] = []
         self._attended: Found | None = None
         self._urgent: int | None = None  # where it last saw the thing that it is minding
@@ -61,7 +59,7 @@ class Attention:
         told = "place" in imposed or "type" in imposed
         held = self._attended.place if self._attended and "type" not in imposed else None
         scans = self._reactions or not told
-        self._things = scanner.find(x, None, self._urgent, held) if scans else []
+        self._things = scanner.survey(x, sought, self._urgent, held) if scans else []
         self._traces.add(self._things)
         if "place" in imposed:
             chosen = [scanner.name(x, int(imposed["place"]))]
@@ -163,7 +161,9 @@ class Attention:
         """A thing to wait for, or else the most alarming. It brakes as hard as any calls for."""
         if not self._reactions:
             return None, Thought()
-        heeded = [(it, self._reactions.dodge(x, it)) for it in self._lasting()]
+        lasting = filter(self._traces.is_lasting, self._things)
+        others = [it for it in lasting if it.kind.value != self._sought]
+        heeded = [(it, self._reactions.dodge(x, it)) for it in others]
         heeded = [it for it in heeded if _alarm(it[1].values) >= KEPT or _brake(it[1]) > GENTLE]
         if not heeded:
             return None, Thought()
@@ -175,13 +175,6 @@ class Attention:
             answers = reaction.answers | {"brake": hardest.answers["brake"]}
             reaction = Thought(answers=answers, because=reaction.because + hardest.because)
         return urgent, reaction
-
-    def _lasting(self) -> Iterator[Found]:
-        """A faint thing must show for a few frames, or shadows would make it swerve."""
-        for it in self._things:
-            sure = it.pull >= self._scanner.bar and self._traces.evidence[it.place] >= CONVINCED
-            if sure and it.kind.value != self._sought:
-                yield it
 
     def _follow(self, x: Ports, goal: Found | None) -> None:
         """Once it has stopped by the thing it stays, whatever it makes of the view from there."""

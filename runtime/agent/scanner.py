@@ -55,6 +55,16 @@ class Scanner:
                 places.append(place)
         return [self._at(x, place, cue, 0, gains[place]) for place in places]
 
+    def survey(
+        self, x: Ports, sought: str | None, near: int | None, held: int | None
+    ) -> list[Found]:
+        """Things of any type. In a crowd, also those that are `sought` but less plain."""
+        things = self.find(x, None, near, held)
+        if sought is None or len(things) < MOST_THINGS:
+            return things
+        more = self.find(x, sought)
+        return things + [it for it in more if not any(around(it.place)[t.place] for t in things)]
+
     def name(self, x: Ports, place: int) -> Found:
         """What is at one place, which may be "nothing". It is less wary than when it searches."""
         return self._at(x, place, self.cue(None), self.bar * LENIENT)

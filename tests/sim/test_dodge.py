@@ -134,3 +134,9 @@ def test_it_gives_one_who_stays_the_whole_berth_and_gets_by(path, person):
 def test_it_goes_on_passing_a_thing_that_it_now_only_slows_for():
     steered(dodger := Dodger(), 0.2, Dodge(-0.1, 0.9, 0.2), 3, side=-1)
     assert max(steered(dodger, 0.2, Dodge(-0.1, 0.9, 0.6), 15, alarm=0)) < 0
+
+
+def test_it_waits_as_long_for_a_person_whom_it_first_took_for_a_barrel():
+    steered(dodger := Dodger(), 0, Dodge(-0.6, 0.6, 0.2))
+    drives = [dodger(Drive(0, 0.8), Dodge(-0.6, 0.6, 1), alarm=0) for _ in range(20)]
+    assert {it.throttle for it in drives} == {0}
