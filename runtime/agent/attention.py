@@ -8,7 +8,7 @@ from ...effectors.actions import Value, Values
 from ...effectors.dodge import HALTED, KEPT, Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
-from ...sensors.encoders.places import COLUMNS, Scale, mirrored, neighbours
+from ...sensors.encoders.places import COLUMNS, Scale, around, mirrored, neighbours
 from ...sensors.maps.route import Direction
 from .codec import check_touch
 from .learner import Learner, Ports
@@ -145,7 +145,9 @@ class Attention:
         """The thing in view that has had most votes for that type, if it may be of it."""
         scanner, cue = self._scanner, self._scanner.cue(kind)
         votes = self._traces.votes * scanner.cue(None)
-        may_be = (votes @ cue > LIKELY * votes.max(axis=1)).tolist()
+        goal = self._attended if self._attended and self._attended.kind.value == kind else None
+        bars = LIKELY * (1 - around(goal.place if goal else None) / 2)  # it keeps to a goal
+        may_be = votes @ cue > bars * votes.max(axis=1)
         things = [it for it in self._things if may_be[it.place]]
         if not things:
             return []

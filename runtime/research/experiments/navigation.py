@@ -24,7 +24,7 @@ from .findings import Estimate, Findings, Row, panels, rate, share
 from .lab import Lab, Result
 
 UNSEEN, ROUTES = 5, 5  # campuses for each seed, and routes on each in each light
-FIRST_SCHOOL = 145  # no route on a lawn from here to 200 had a say in the preset
+FIRST_SCHOOL = 163  # no route on a lawn from here to 200 had a say in the preset
 
 
 class Inattentive(Navigator):
