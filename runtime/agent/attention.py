@@ -71,7 +71,7 @@ class Attention:
         urgent, dodge = self._most_urgent(x)
         if urgent or not self._dodger.dodging:
             self._urgent = urgent.place if urgent else None
-        self._attended = found if told or sought else self._polled(urgent or found)
+        self._attended = found if told or sought else self._polled(self._foremost(urgent, found))
         self._follow(x, found if found and found.kind.value == sought else None)
         thought = scanner.thought(self._attended)
         return replace(
@@ -153,6 +153,12 @@ class Attention:
             return []
         best = max(things, key=lambda it: votes[it.place] @ cue)
         return [best._replace(kind=scanner.kind(votes[best.place], cue) or best.kind)]
+
+    def _foremost(self, urgent: Found | None, plainest: Found | None) -> Found | None:
+        """What it minds comes first, unless that is doubtful and another thing is much plainer."""
+        if urgent and plainest and not self.passing and FAVOUR * urgent.pull < plainest.pull:
+            return plainest
+        return urgent or plainest
 
     def _polled(self, found: Found | None) -> Found | None:
         """Named by all its frames."""
