@@ -8,7 +8,7 @@ from ...effectors.actions import Value, Values
 from ...effectors.dodge import HALTED, KEPT, Dodge, Dodger
 from ...effectors.drive import CAR, Drive
 from ...effectors.guidance import NOTHING, Guidance
-from ...sensors.encoders.places import COLUMNS, Scale, around, mirrored, neighbours
+from ...sensors.encoders.places import COLUMNS, Scale, mirrored, neighbours
 from ...sensors.maps.route import Direction
 from .codec import check_touch
 from .learner import Learner, Ports
@@ -21,7 +21,9 @@ FAVOUR = 1.5  # for the thing that it was attending to, and twice for one on the
 HARMLESS = {"alarm": 0.0, "brake": 0.0}  # what it learns of a thing that was not there
 CREEP, ARRIVED_TICKS = 0.1, 2  # with less throttle than this, for this long, it has arrived
 GENTLE = 0.1  # less braking than this is not heeded
-LIKELY = 0.8  # a thing may be of a type that has this share of its likeliest type's votes
+# The share of its likeliest type's votes that a thing needs for the sought one: to become the goal,
+# and to stay it.
+LIKELY, STILL_LIKELY = 0.8, 0.4
 GLIMPSE_TICKS = 5  # for which it goes on toward a thing that it has lost sight of
 
 
@@ -143,15 +145,13 @@ class Attention:
 
     def _likely(self, kind: str) -> list[Found]:
         """The thing in view that has had most votes for that type, if it may be of it."""
-        scanner, cue = self._scanner, self._scanner.cue(kind)
+        scanner, cue, goal = self._scanner, self._scanner.cue(kind), self._attended
         votes = self._traces.votes * scanner.cue(None)
-        goal = self._attended if self._attended and self._attended.kind.value == kind else None
-        bars = LIKELY * (1 - around(goal.place if goal else None) / 2)  # it keeps to a goal
-        may_be = votes @ cue > bars * votes.max(axis=1)
-        things = [it for it in self._things if may_be[it.place]]
-        if not things:
+        if not (best := max(self._things, key=lambda it: votes[it.place] @ cue, default=None)):
             return []
-        best = max(things, key=lambda it: votes[it.place] @ cue)
+        kept = goal and goal.kind.value == kind and neighbours(goal.place, best.place)
+        if votes[best.place] @ cue <= (STILL_LIKELY if kept else LIKELY) * votes[best.place].max():
+            return []
         return [best._replace(kind=scanner.kind(votes[best.place], cue) or best.kind)]
 
     def _foremost(self, urgent: Found | None, plainest: Found | None) -> Found | None:

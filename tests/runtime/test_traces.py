@@ -86,3 +86,19 @@ def test_a_word_finds_its_thing_in_a_crowd_of_plainer_ones(brain):
 
 def test_a_word_finds_no_thing_of_another_type(brain):
     assert sought(brain, scene(log=17)) is None
+
+
+def test_a_doubtful_obstacle_slows_it_but_does_not_take_its_eye_off_a_plain_thing(tmp_path):
+    with open_brain(tmp_path / "a.brain", "campus") as brain:
+        brain.teach({"steering": 0.0, "throttle": 0.8}, camera=scene())
+        slowing = {"type": "post", "place": 38, "steering": 0.0, "throttle": 0.3}
+        brain.teach(slowing, camera=post(40))
+        brain.teach({"type": "log", "place": 9, "brake": 0.0}, camera=scene(log=9))
+
+        def said(grey):
+            brain.reset()
+            view = np.minimum(post(grey), scene(log=9))
+            return [brain.predict(camera=view) for _ in range(6)][-1]
+
+        slowed = [it["type"] for it in map(said, (40, *range(140, 149))) if it.get("brake")]
+        assert (slowed[0], slowed[-1]) == ("post", "log")

@@ -98,11 +98,11 @@ def _teach(
 
 
 def _name_things(brain: OpenBrain, view: Image | None, seen: list[Sighting]) -> None:
-    """Touch each. Then ask for each type, and touch as "nothing" any empty place that it boxes."""
+    """Touch each. Then touch as "nothing" any empty place that it boxes, asked or unasked."""
     for thing in seen:
         brain.teach(thing.touch, camera=view)
-    for kind in 2 * LANDMARKS:
-        place = brain.predict(camera=view, impose={"type": kind}).get("place")
+    for asked in 2 * [{}, *({"type": kind} for kind in LANDMARKS)]:
+        place = brain.predict(camera=view, impose=asked).get("place")
         if place is not None and is_empty(int(place), seen):
             brain.teach({"place": place, "type": NOTHING}, camera=view)
 
