@@ -162,8 +162,10 @@ class Attention:
 
     def _polled(self, found: Found | None) -> Found | None:
         """Named by all its frames."""
-        kind = found and self._scanner.kind(self._traces.votes[found.place])
-        return found._replace(kind=kind) if found and kind else found
+        if found is None:
+            return None
+        kind = self._scanner.kind(self._traces.votes[found.place])
+        return found._replace(kind=kind or found.kind)
 
     def _most_urgent(self, x: Ports) -> tuple[Found | None, Thought]:
         """A thing to wait for, or else the most alarming. It brakes as hard as any calls for."""

@@ -62,8 +62,8 @@ class Scanner:
         things = self.find(x, None, near, held)
         if sought is None or len(things) < MOST_THINGS:
             return things
-        more = self.find(x, sought)
-        return things + [it for it in more if not any(around(it.place)[t.place] for t in things)]
+        more, taken = self.find(x, sought), [it.place for it in things]
+        return things + [it for it in more if not any(neighbours(it.place, at) for at in taken)]
 
     def name(self, x: Ports, place: int) -> Found:
         """What is at one place, which may be "nothing". It is less wary than when it searches."""
